@@ -1,0 +1,37 @@
+//! `unriddle dates decode`
+
+use std::io::Write;
+
+use clap::Args;
+
+use crate::cli::batch::{NONE, print_answers};
+use crate::cli::input::InputArg;
+use crate::cli::reporter::Reporter;
+use crate::{Error, dates};
+
+/// Print every reading of each date in a batch, as days from 2001-11-04
+///
+/// The input is a count, then one date a line. Each date's readings come one a line, ascending,
+/// or BRAK if it has none; then an empty line.
+#[derive(Args)]
+#[command(after_help = "Examples:\n  printf '1\\n2001-11-03\\n' | unriddle dates decode")]
+pub struct Decode {
+    #[command(flatten)]
+    input: InputArg,
+}
+
+impl Decode {
+    pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
+        let input = self.input.open("a count, then one date a line", reporter)?;
+        print_answers(dates::decode(&input), &input, reporter, |out, readings| {
+            if readings.is_empty() {
+                writeln!(out, "{NONE}")?;
+            }
+            for reading in readings {
+                out.write_all(itoa::Buffer::new().format(reading.days()).as_bytes())?;
+                out.write_all(b"\n")?;
+            }
+            out.write_all(b"\n")
+        })
+    }
+}

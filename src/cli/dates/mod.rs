@@ -1,0 +1,32 @@
+//! `unriddle dates`
+
+mod decode;
+mod explain;
+
+use clap::{Args, Subcommand};
+
+use super::reporter::Reporter;
+use crate::Error;
+
+/// Read ambiguous dates
+#[derive(Args)]
+#[command(after_help = "Examples:\n  unriddle dates explain 01-02-03")]
+pub struct Dates {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Decode(decode::Decode),
+    Explain(explain::Explain),
+}
+
+impl Dates {
+    pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
+        match self.command {
+            Command::Decode(decode) => decode.run(reporter),
+            Command::Explain(explain) => explain.run(reporter),
+        }
+    }
+}

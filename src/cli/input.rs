@@ -1,0 +1,68 @@
+//! The `[FILE]` argument: a file, or standard input.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use super::reporter::Reporter;
+use crate::Error;
+
+const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+
+#[derive(Args)]
+pub struct InputArg {
+    /// The file to read; without one, or with `-`, standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+}
+
+/// An open input, and the name that errors give it.
+pub struct Input {
+    pub name: String,
+    /// `None` is standard input.
+    pub file: Option<File>,
+}
+
+impl InputArg {
+    /// Opens the input. A person at a terminal is told that it is `awaited`.
+    pub fn open(&self, awaited: &str, reporter: &Reporter) -> Result<Input, Error> {
+        match self.file.as_deref() {
+            Some(path) if path != "-" => Input::open(path),
+            _ => Ok(Input::standard(awaited, reporter)),
+        }
+    }
+}
+
+impl Input {
+    pub fn standard(awaited: &str, reporter: &Reporter) -> Self {
+        if io::stdin().is_terminal() {
+            reporter.note(&format!("Waiting for {awaited}. End with {END_OF_INPUT}."));
+        }
+        Self { name: "<stdin>".to_owned(), file: None }
+    }
+
+    fn open(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        if path.is_dir() {
+            let error = Error::new("io::read", "this is a directory, not a file");
+            return Err(error.with_help("name a file in it").in_file(&name));
+        }
+        match File::open(path) {
+            Ok(file) => Ok(Self { name, file: Some(file) }),
+            Err(cause) => Err(Error::io("io::read", "cannot open the file", cause)
+                .with_help("the argument is the path of a file; without it, standard input is read")
+                .in_file(&name)),
+        }
+    }
+}
+
+impl Read for &Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.file.as_ref() {
+            Some(mut file) => file.read(buffer),
+            None => io::stdin().read(buffer),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The command line: arguments, streams and exit statuses. No puzzle logic lives here.
+
+mod batch;
+mod dates;
+mod game;
+mod input;
+mod output;
+mod reporter;
+mod staves;
+mod table;
+mod usage;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use self::reporter::Reporter;
+
+const AFTER_HELP: &str = "\
+Examples:
+  unriddle dates explain 01-02-03
+
+Exit status:
+  0 done, 1 bad input or an I/O error, 2 usage, 3 undecided, 4 a limit was reached";
+
+/// Decodes ambiguous notations and shows its evidence
+#[derive(Parser)]
+#[command(name = "unriddle", bin_name = "unriddle", version, after_help = AFTER_HELP)]
+struct Cli {
+    /// How errors and warnings are written on standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text", display_order = 900)]
+    error_format: Format,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Dates(dates::Dates),
+    Staves(staves::Staves),
+    Game(game::Game),
+}
+
+/// Text for people, or JSON for programs.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+/// Runs the program on the process's arguments and streams.
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return usage::report(&error),
+    };
+    let mut reporter = Reporter::new(cli.error_format);
+    let outcome = match cli.command {
+        Command::Dates(dates) => dates.run(&mut reporter),
+        Command::Staves(staves) => staves.run(&mut reporter),
+        Command::Game(game) => game.run(&mut reporter),
+    };
+    if let Err(error) = outcome {
+        reporter.report(&error);
+    }
+    reporter.status()
+}

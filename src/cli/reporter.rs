@@ -1,0 +1,89 @@
+//! Standard error and the exit status.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use super::Format;
+use crate::report::Class;
+use crate::report::render::{self, Style};
+use crate::{Error, limits};
+
+/// Shows diagnostics, and keeps the status of the gravest.
+pub struct Reporter {
+    format: Format,
+    style: Style,
+    shown: usize,
+    gravest: Class,
+}
+
+impl Reporter {
+    pub(crate) fn new(format: Format) -> Self {
+        let stderr = io::stderr();
+        let width = terminal_size::terminal_size_of(&stderr).map(|(width, _)| width.0.into());
+        Self {
+            format,
+            style: Style { colour: wants_colour(&stderr), width },
+            shown: 0,
+            gravest: Class::Warning,
+        }
+    }
+
+    /// Shows `error`, unless [`Self::is_full`]. It counts towards the status in either case.
+    pub fn report(&mut self, error: &Error) {
+        // The reader has all it wants, as with `| head`. That is no failure.
+        if error.io_kind() == Some(io::ErrorKind::BrokenPipe) {
+            return;
+        }
+        // Warnings must not crowd out the error that ends the run.
+        let is_first_failure = self.gravest == Class::Warning && error.class() != Class::Warning;
+        self.gravest = self.gravest.max(error.class());
+        if !self.is_full() || is_first_failure {
+            match self.format {
+                Format::Text => write(&(render::text(error, self.style) + "\n")),
+                Format::Json => write(&render::json(error)),
+            }
+        } else if self.shown == limits::ERRORS_SHOWN {
+            let next = error.line().map(|line| format!("; the next is on line {line}"));
+            self.note(&format!(
+                "only the first {} are shown{}",
+                self.shown,
+                next.unwrap_or_default()
+            ));
+        }
+        self.shown += 1;
+    }
+
+    /// Whether further diagnostics would go unseen.
+    pub fn is_full(&self) -> bool {
+        self.shown >= limits::ERRORS_SHOWN
+    }
+
+    /// A line for people. With JSON errors it is left out, so that every line stays an object.
+    pub fn note(&self, text: &str) {
+        if self.format == Format::Text {
+            write(&format!("{text}\n"));
+        }
+    }
+
+    pub fn status(&self) -> ExitCode {
+        ExitCode::from(match self.gravest {
+            Class::Warning => 0,
+            Class::Failure => 1,
+            Class::Usage => 2,
+            Class::Undecided => 3,
+            Class::Limit => 4,
+        })
+    }
+}
+
+/// Follows <https://no-color.org>.
+pub fn wants_colour(stream: &impl IsTerminal) -> bool {
+    let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    stream.is_terminal() && !is_refused && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+fn write(text: &str) {
+    // If standard error is gone there is nobody to tell, and the status still stands.
+    _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,47 @@
+//! Reports what clap makes of bad arguments, and prints its help.
+
+use std::process::ExitCode;
+
+use clap::error::{ContextValue, ErrorKind};
+
+use super::Format;
+use super::reporter::Reporter;
+use crate::Error;
+use crate::report::{Class, is_invisible};
+
+pub fn report(error: &clap::Error) -> ExitCode {
+    let format = requested_format();
+    let is_help =
+        !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
+    if !error.use_stderr() || format == Format::Text && (is_help || !quotes_invisible_text(error)) {
+        // With no stream left to write to, the status is all that can be said.
+        _ = error.print();
+        return ExitCode::from(error.exit_code() as u8);
+    }
+    let text = error.to_string();
+    let (message, help) = match text.split_once("\n\n") {
+        Some((message, help)) if !is_help => (message.trim_start_matches("error: "), help),
+        _ => ("a command is missing", &*text),
+    };
+    let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut reporter = Reporter::new(format);
+    reporter.report(
+        &Error::new("usage::arguments", message).with_class(Class::Usage).with_help(help.trim()),
+    );
+    reporter.status()
+}
+
+/// `--error-format`, read from arguments that clap has refused.
+fn requested_format() -> Format {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let is_json = arguments.iter().any(|argument| argument == "--error-format=json")
+        || arguments.windows(2).any(|pair| pair[0] == "--error-format" && pair[1] == "json");
+    if is_json { Format::Json } else { Format::Text }
+}
+
+/// clap echoes a bad argument as it is, control characters included.
+fn quotes_invisible_text(error: &clap::Error) -> bool {
+    error.context().any(
+        |(_, value)| matches!(value, ContextValue::String(text) if text.contains(is_invisible)),
+    )
+}

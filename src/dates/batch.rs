@@ -1,0 +1,38 @@
+//! Dates as the records of a batch: one a line.
+
+use super::ast::Split;
+use super::{Reading, reading, syntax};
+use crate::Error;
+use crate::source::batch::{Records, Step};
+use crate::source::{Line, LineBuf, Lines};
+
+#[derive(Default)]
+pub struct Dates {
+    splits: Vec<Split>,
+}
+
+impl Records for Dates {
+    type Record = Vec<Reading>;
+
+    const NOUN: &str = "date";
+    const EXAMPLE: &str = "write a count, then one date a line: `1`, and under it `01-02-03`";
+
+    fn starts_record(&mut self, line: Line<'_>) -> bool {
+        syntax::parse_into(line, &mut self.splits).is_ok()
+    }
+
+    fn read(
+        &mut self,
+        lines: &mut Lines<'_>,
+        start: Option<&mut LineBuf>,
+    ) -> Result<Step<Vec<Reading>>, Error> {
+        let Some(line) = lines.next_filled()? else {
+            return Ok(Step::End);
+        };
+        if let Some(start) = start {
+            start.set(line);
+        }
+        let parsed = syntax::parse_into(line, &mut self.splits);
+        Ok(Step::Record(parsed.map(|()| reading::distinct(&self.splits))))
+    }
+}

@@ -1,0 +1,42 @@
+//! Every reading of an ambiguous date.
+//!
+//! ```
+//! let readings = unriddle::dates::readings("2001-11-03")?;
+//! let dates: Vec<String> = readings.iter().map(|reading| reading.date().to_string()).collect();
+//! assert_eq!(dates, ["2001-03-11", "2001-11-03"]);
+//! assert_eq!(readings[1].days(), -1);
+//! # Ok::<(), unriddle::Error>(())
+//! ```
+
+pub(crate) mod ast;
+mod batch;
+mod errors;
+pub(crate) mod explain;
+pub(crate) mod order;
+pub(crate) mod reading;
+pub(crate) mod syntax;
+pub(crate) mod years;
+
+use std::io::Read;
+
+pub use reading::Reading;
+
+use crate::Error;
+use crate::source::Line;
+use crate::source::batch::Batch;
+
+/// Every distinct reading of `date`, earliest first. A well-formed date may have none.
+///
+/// # Errors
+///
+/// Unless `date` is 3 to 8 digits in three parts, with the same separator twice or none.
+pub fn readings(date: &str) -> Result<Vec<Reading>, Error> {
+    Ok(reading::distinct(&syntax::splits(Line::only(date.as_bytes()))?))
+}
+
+/// Reads a count and then one date a line, and yields the [`readings`] of each.
+///
+/// It goes on after a malformed line, so one pass finds every error.
+pub fn decode<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<Vec<Reading>, Error>> {
+    Batch::open(reader, batch::Dates::default())
+}

@@ -1,0 +1,55 @@
+//! A range of years, as `--years` takes it.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// The years from `first` to `last`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Years {
+    pub first: i16,
+    pub last: i16,
+}
+
+impl Years {
+    /// The years that the puzzle allows.
+    pub const PUZZLE: Self = Self { first: 1700, last: 2299 };
+
+    pub fn contains(self, year: i16) -> bool {
+        (self.first..=self.last).contains(&year)
+    }
+
+    /// The years in this range whose last two digits are `ending`, earliest first.
+    #[inline]
+    pub fn ending_in(self, ending: i16) -> impl Iterator<Item = i16> {
+        let earliest = self.first + (ending - self.first).rem_euclid(100);
+        (earliest..self.last + 1).step_by(100)
+    }
+
+    /// The years in both ranges, which may be none.
+    pub fn intersect(self, other: Self) -> Self {
+        Self { first: self.first.max(other.first), last: self.last.min(other.last) }
+    }
+}
+
+impl fmt::Display for Years {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}..{}", self.first, self.last)
+    }
+}
+
+impl FromStr for Years {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let year =
+            |text: &str| text.trim().parse().ok().filter(|year| (1000..=9999).contains(year));
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        match (year(first), year(last)) {
+            (Some(first), Some(last)) if first <= last => Ok(Self { first, last }),
+            (Some(first), Some(last)) => {
+                Err(format!("write the earlier year first: {last}..{first}"))
+            }
+            _ => Err("write two four-digit years, as in 1950..2049".to_owned()),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Positions as the records of a batch: a size, then the numbers, on one line or on two.
+
+use std::num::NonZeroUsize;
+
+use super::listing::{self, BOUND, Flaw, Moves};
+use super::search::{Goal, Limits, Solver};
+use super::{errors, syntax};
+use crate::Error;
+use crate::source::batch::{Records, Step};
+use crate::source::parse::Number;
+use crate::source::{Line, LineBuf, Lines};
+
+/// Marks an entry of [`Answers::known`] as filled. Bit 0 is free, since 0 is never a move.
+const KNOWN: u32 = 1;
+
+#[derive(Default)]
+pub struct Positions {
+    numbers: Vec<Number>,
+    size_line: LineBuf,
+    answers: Answers,
+}
+
+impl Records for Positions {
+    type Record = Moves;
+
+    const NOUN: &str = "position";
+    const EXAMPLE: &str = "write a count, then for each position its size and its numbers: `1`, `2`, `2 3` on three lines";
+
+    fn starts_record(&mut self, line: Line<'_>) -> bool {
+        syntax::numbers(line, &mut self.numbers).is_ok()
+    }
+
+    #[inline]
+    fn read(
+        &mut self,
+        lines: &mut Lines<'_>,
+        start: Option<&mut LineBuf>,
+    ) -> Result<Step<Moves>, Error> {
+        let Some(line) = lines.next_filled()? else {
+            return Ok(Step::End);
+        };
+        if let Some(start) = start {
+            start.set(line);
+        }
+        if let Err(error) = syntax::numbers(line, &mut self.numbers) {
+            // A lone word was meant as a size, so its numbers follow: they are no record.
+            if !line.text.trim_ascii().iter().any(u8::is_ascii_whitespace) {
+                lines.next()?;
+            }
+            return Ok(Step::Unframed(error));
+        }
+        let size = self.numbers[0];
+        if size.value == 0 || self.numbers.len() > 1 {
+            return Ok(self.answers.record((line, size), line, &self.numbers[1..]));
+        }
+        self.size_line.set(line);
+        let size_line = self.size_line.as_line();
+        let Some(line) = lines.next_filled()? else {
+            return Ok(Step::Record(Err(errors::missing_numbers(size_line, size))));
+        };
+        Ok(match syntax::numbers(line, &mut self.numbers) {
+            Ok(()) => self.answers.record((size_line, size), line, &self.numbers),
+            Err(error) => Step::Record(Err(error)),
+        })
+    }
+}
+
+/// Winning moves, worked out once for each position: only 3,515 can arise.
+struct Answers {
+    solver: Solver,
+    /// Indexed by the available numbers. Only the pages that are used take memory.
+    known: Vec<u32>,
+}
+
+impl Default for Answers {
+    fn default() -> Self {
+        // Every position of this bound fits many times over, so no search stops short.
+        let solver = Solver::new(Limits { memory: 16 << 20, threads: NonZeroUsize::MIN });
+        Self { solver, known: vec![0; 1 << (BOUND - 1)] }
+    }
+}
+
+impl Answers {
+    #[inline]
+    fn record(
+        &mut self,
+        size: (Line<'_>, Number),
+        line: Line<'_>,
+        numbers: &[Number],
+    ) -> Step<Moves> {
+        if size.1.value != numbers.len() as u64 {
+            return Step::Unframed(errors::size_mismatch(size, line, numbers));
+        }
+        Step::Record(self.winning(numbers).map_err(|flaw| errors::flawed(line, flaw)))
+    }
+
+    #[inline]
+    fn winning(&mut self, numbers: &[Number]) -> Result<Moves, Flaw> {
+        let available = listing::available(numbers)?;
+        let known = &mut self.known[available.bits as usize >> 2];
+        if *known == 0 {
+            let position = listing::position(available, numbers)?;
+            let winning = self.solver.analyse(&position, Goal::All).winning;
+            *known = winning.iter().fold(KNOWN, |bits, number| bits | 1 << number);
+        }
+        Ok(Moves { bits: *known & !KNOWN })
+    }
+}

@@ -1,0 +1,88 @@
+//! Words the faults of the game's batch format.
+
+use super::listing::{BOUND, Flaw};
+use crate::Error;
+use crate::report::{counted, shorten};
+use crate::source::parse::Number;
+use crate::source::{Character, Line};
+
+#[cold]
+pub fn unexpected(line: Line<'_>, at: usize) -> Error {
+    let found = Character::at(line, at);
+    let help = found.cure().unwrap_or_else(|| match found.value {
+        Some('-' | '+' | '.') => format!("write whole numbers from 2 to {BOUND}, with no sign"),
+        _ => "write numbers in digits, with only spaces between them, as in `2 3 5`".to_owned(),
+    });
+    Error::new("game::unexpected_character", format!("unexpected {found} in a position"))
+        .with_labels([line.label(found.span, "neither a digit nor a space")])
+        .with_help(help)
+}
+
+pub fn missing_numbers(line: Line<'_>, size: Number) -> Error {
+    Error::new("game::missing_numbers", "the input ends before this position's numbers")
+        .with_labels([line.label(size.span, "the size of the last position")])
+        .with_help("add a line with the available numbers: the file may be cut short")
+}
+
+#[cold]
+pub fn size_mismatch(
+    (size_line, size): (Line<'_>, Number),
+    line: Line<'_>,
+    numbers: &[Number],
+) -> Error {
+    let written = shorten(size_line.slice(size.span));
+    let found = counted(numbers.len() as u64, "number");
+    let all = numbers[0].span.through(numbers[numbers.len() - 1].span);
+    let (span, remark) = match usize::try_from(size.value).ok().and_then(|size| numbers.get(size)) {
+        Some(first_extra) => (first_extra.span.through(all), "beyond the size".to_owned()),
+        None => (all, format!("only {found}")),
+    };
+    let mut help = format!(
+        "change the size to {}, or put exactly that many numbers on one line",
+        numbers.len()
+    );
+    if size_line.number == line.number {
+        help += "\nif this whole line is the list, its size is missing from the line above";
+    }
+    Error::new(
+        "game::size_mismatch",
+        format!("the size is {written}, but the position lists {found}"),
+    )
+    .with_labels([line.label(span, remark), size_line.label(size.span, "the size")])
+    .with_help(help)
+}
+
+#[cold]
+pub fn flawed(line: Line<'_>, flaw: Flaw) -> Error {
+    match flaw {
+        Flaw::OutOfRange(number) => {
+            let written = shorten(line.slice(number.span));
+            Error::new("game::out_of_range", format!("{written} is outside 2..{BOUND}"))
+                .with_labels([line.label(number.span, "never available")])
+                .with_help(format!("list only numbers from 2 to {BOUND}"))
+        }
+        Flaw::Repeat { again, first } => {
+            Error::new("game::repeat", format!("{} is listed twice", again.value))
+                .with_labels([
+                    line.label(again.span, "listed again"),
+                    line.label(first.span, "first listed here"),
+                ])
+                .with_help("list each available number once, and lower the size to match")
+        }
+        Flaw::Unreachable { sum, part } => unreachable_position(line, sum, part.into()),
+    }
+}
+
+fn unreachable_position(line: Line<'_>, sum: Number, part: u64) -> Error {
+    let (total, other) = (sum.value, sum.value - part);
+    let (taken, either) = match part == other {
+        true => (format!("{part} is"), part.to_string()),
+        false => (format!("{part} and {other} are"), format!("{part} or {other}")),
+    };
+    let message = format!("{total} is listed, but {taken} taken and {total} = {part} + {other}");
+    Error::new("game::unreachable", message)
+        .with_labels([line.label(sum.span, "cannot be available")])
+        .with_help(format!(
+            "a number that is not listed counts as taken: remove {total}, or list {either} too"
+        ))
+}

@@ -1,0 +1,36 @@
+//! The grammar of `grammar/game.abnf`: a line to its located numbers.
+
+use nom::bytes::complete::{take_while, take_while1};
+use nom::combinator::eof;
+use nom::multi::fold_many1;
+use nom::sequence::{preceded, terminated};
+use nom::{AsChar, Input, Offset, Parser};
+
+use super::errors;
+use crate::Error;
+use crate::source::Line;
+use crate::source::parse::{Located, Number, Parsed, Text, fail, parse_line};
+
+/// `numbers = *WSP number *(1*WSP number) *WSP`, into a vector that a batch keeps between lines.
+#[inline]
+pub fn numbers(line: Line<'_>, numbers: &mut Vec<Number>) -> Result<(), Error> {
+    numbers.clear();
+    parse_line(line, |input| list(input, numbers))
+        .map_err(|fault| errors::unexpected(line, fault.at))
+}
+
+/// A located input counts line breaks at every step, which would double the time of a batch. So
+/// the list is parsed on the plain bytes of `input`, and each number is located by its offset.
+#[inline]
+fn list<'a>(input: Text<'a>, numbers: &mut Vec<Number>) -> Parsed<'a, (), ()> {
+    let bytes = *input.fragment();
+    let at = |part: &[u8]| input.at() + bytes.offset(part);
+    let spaces = || take_while::<_, _, nom::error::Error<_>>(u8::is_space);
+    let number =
+        take_while1(u8::is_dec_digit).map(|digits| Number::from_digits(digits, at(digits)));
+    let all = fold_many1(terminated(number, spaces()), || (), |(), number| numbers.push(number));
+    match nom::Finish::finish(terminated(preceded(spaces(), all), eof).parse(bytes)) {
+        Ok(_) => Ok((input.take_from(bytes.len()), ())),
+        Err(error) => fail(at(error.input), ()),
+    }
+}

@@ -1,0 +1,28 @@
+//! Decodes ambiguous notations and shows its evidence.
+//!
+//! - [`dates`]: every reading of a date such as `01-02-03`.
+//! - [`staves`]: messages enciphered as notes on ASCII staves.
+//! - [`game`]: the winning moves of the number game (Sylver coinage).
+//!
+//! Malformed input gives an [`Error`]: a [`miette::Diagnostic`] that carries its own excerpt of
+//! the input. Depend on this crate with `default-features = false` to leave the command line out.
+
+// Some internals serve only the command line. The default build checks them for dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+pub mod dates;
+pub mod game;
+pub mod staves;
+
+mod limits;
+mod report;
+mod source;
+
+// These two serve this package's own program and tests. They are not part of the stable API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod dump;
+
+pub use report::Error;

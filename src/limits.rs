@@ -1,0 +1,22 @@
+//! Every size limit of the product. `docs/limits.md` states them for users.
+
+/// Bytes in one line of text.
+pub const LINE_BYTES: usize = 16 << 20;
+
+/// Columns in one ASCII stave.
+pub const STAVE_COLUMNS: usize = 4_000_000;
+
+/// Notes and rests in one ABC tune or MIDI file.
+pub const TUNE_GLYPHS: usize = 1_000_000;
+
+/// Bytes in a MIDI file.
+pub const MIDI_BYTES: usize = 16 << 20;
+
+/// Seconds of sound in one WAV file.
+pub const WAV_SECONDS: usize = 4 * 60 * 60;
+
+/// The largest number that a game position can have available.
+pub const GAME_NUMBER: u32 = 65_535;
+
+/// Errors shown in one run.
+pub const ERRORS_SHOWN: usize = 20;

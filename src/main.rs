@@ -1,0 +1,5 @@
+//! The `unriddle` program.
+
+fn main() -> std::process::ExitCode {
+    unriddle::cli::main()
+}

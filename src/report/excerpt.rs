@@ -1,0 +1,179 @@
+//! The few lines of input that an error shows, made safe and small enough for miette.
+//!
+//! miette prints whatever it is given: a megabyte line whole, control characters raw, and columns
+//! counted in bytes. So an excerpt is cropped and made visible when it is built, and it answers
+//! miette's questions with the true line and column.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+
+use super::wording::{push_visible, visible};
+use crate::source::{Line, Span};
+
+/// Lines up to this many characters are shown whole.
+const WHOLE_WIDTH: usize = 160;
+
+/// Of longer lines, this many characters are shown around the first label.
+const CROPPED_WIDTH: usize = 72;
+
+/// A remark on a span of a line. Made by [`Line::label`].
+#[derive(Debug)]
+pub struct Label<'a> {
+    pub line: Line<'a>,
+    pub span: Span,
+    pub message: String,
+}
+
+/// A label once placed.
+#[derive(Debug)]
+pub struct Mark {
+    pub line: u64,
+    /// From 1, in characters of the input.
+    pub column: usize,
+    /// In characters of the input.
+    pub length: usize,
+    pub message: String,
+    /// Bytes of [`Excerpt::text`].
+    shown: Range<usize>,
+}
+
+/// Consecutive lines, which miette draws in one frame.
+#[derive(Debug)]
+struct Block {
+    first_line: u64,
+    line_count: usize,
+    /// Bytes of [`Excerpt::text`].
+    shown: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Excerpt {
+    pub file: Option<String>,
+    text: String,
+    blocks: Vec<Block>,
+    marks: Vec<Mark>,
+}
+
+impl Excerpt {
+    /// Takes in `lines` and the lines of the `labels`.
+    pub fn show<'a>(&mut self, mut lines: Vec<Line<'a>>, labels: Vec<Label<'a>>) {
+        lines.extend(labels.iter().map(|label| label.line));
+        lines.sort_by_key(|line| line.number);
+        lines.dedup_by_key(|line| line.number);
+        self.marks = labels.iter().map(Mark::new).collect();
+        for block in lines.chunk_by(|above, below| above.number + 1 == below.number) {
+            let start = self.text.len();
+            let window = self.window(block);
+            for &line in block {
+                self.push_line(line, &window);
+            }
+            let shown = start..self.text.len();
+            self.blocks.push(Block { first_line: block[0].number, line_count: block.len(), shown });
+        }
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    pub fn labeled_spans(&self) -> impl Iterator<Item = LabeledSpan> {
+        self.marks.iter().enumerate().map(|(index, mark)| {
+            let message = Some(mark.message.clone());
+            match index {
+                0 => LabeledSpan::new_primary_with_span(message, mark.shown.clone()),
+                _ => LabeledSpan::new_with_span(message, mark.shown.clone()),
+            }
+        })
+    }
+
+    /// The characters to show of each line of `block`: the same ones, so that a stave stays aligned.
+    fn window(&self, block: &[Line<'_>]) -> Range<usize> {
+        let is_in_block = |mark: &&Mark| block.iter().any(|line| line.number == mark.line);
+        let focus = self.marks.iter().find(is_in_block).map_or(0, |mark| mark.column - 1);
+        let is_short = |line: &Line<'_>| line.text.chars().nth(WHOLE_WIDTH).is_none();
+        if focus <= WHOLE_WIDTH && block.iter().all(is_short) {
+            return 0..WHOLE_WIDTH + 1;
+        }
+        let start = focus.saturating_sub(CROPPED_WIDTH / 2);
+        start..start + CROPPED_WIDTH
+    }
+
+    fn push_line(&mut self, line: Line<'_>, window: &Range<usize>) {
+        // A label may stand past the end of its line, where miette would drop it: pad to reach it.
+        let marks = self.marks.iter().filter(|mark| mark.line == line.number);
+        let reach = marks.map(|mark| mark.column).max().unwrap_or(0);
+        let mut characters = line.text.chars().skip(window.start);
+        let line_start = self.text.len();
+        if window.start > 0 {
+            self.text.push('…');
+        }
+        let mut edges = vec![self.text.len()];
+        for column in window.clone() {
+            let Some(character) = characters.next().or((column < reach).then_some(' ')) else {
+                break;
+            };
+            push_visible(&mut self.text, character);
+            edges.push(self.text.len());
+        }
+        if characters.next().is_some() || reach > window.end {
+            self.text.push('…');
+        }
+        // What is cropped away is marked on the ellipsis that stands for it.
+        let edge = |column: usize| edges[column.saturating_sub(window.start).min(edges.len() - 1)];
+        for mark in self.marks.iter_mut().filter(|mark| mark.line == line.number) {
+            let (first, end) = (mark.column - 1, mark.column - 1 + mark.length.max(1));
+            mark.shown = match first {
+                _ if end <= window.start => line_start..edges[0],
+                _ if first >= window.end => edge(first)..self.text.len(),
+                _ => edge(first)..edge(end),
+            };
+        }
+        self.text.push('\n');
+    }
+}
+
+impl Mark {
+    fn new(label: &Label<'_>) -> Self {
+        let text = label.line.text;
+        let (start, end) = (label.span.start().min(text.len()), label.span.end().min(text.len()));
+        let past_the_end = label.span.start() - start;
+        Self {
+            line: label.line.number,
+            column: text[..start].chars().count() + past_the_end + 1,
+            length: text[start..end].chars().count(),
+            message: visible(&label.message),
+            shown: 0..0,
+        }
+    }
+}
+
+impl SourceCode for Excerpt {
+    /// Any request gets its whole block, so that two labels never cut a record in two.
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        lines_before: usize,
+        lines_after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (start, end) = (span.offset(), span.offset() + span.len());
+        let holds_span = |block: &&Block| block.shown.contains(&start) && end <= block.shown.end;
+        let block = self.blocks.iter().find(holds_span).ok_or(MietteError::OutOfBounds)?;
+        // miette asks with no context for the place that it prints in the frame's header.
+        let is_header = lines_before == 0 && lines_after == 0;
+        let (shown, line, column, line_count) =
+            match self.marks.iter().find(|mark| is_header && mark.shown == (start..end)) {
+                Some(mark) => (mark.shown.clone(), mark.line, mark.column, 1),
+                None => (block.shown.clone(), block.first_line, 1, block.line_count),
+            };
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.file.clone().unwrap_or_else(|| "<input>".to_owned()),
+            self.text[shown.clone()].as_bytes(),
+            shown.into(),
+            usize::try_from(line - 1).unwrap_or(usize::MAX - line_count),
+            column - 1,
+            line_count,
+        )))
+    }
+}

@@ -1,0 +1,150 @@
+//! A count, then that many records: the frame of all three puzzles' input.
+
+use std::io::Read;
+
+use super::count::{self, Count};
+use super::{Line, LineBuf, Lines};
+use crate::Error;
+
+/// One puzzle's way to read the records of a batch.
+pub trait Records {
+    type Record;
+
+    /// What a record is called, in the singular.
+    const NOUN: &str;
+    /// Help for an empty input.
+    const EXAMPLE: &str;
+    const COUNT_IS_OPTIONAL: bool = false;
+
+    /// Whether a first line that is no count is the start of a record.
+    fn starts_record(&mut self, line: Line<'_>) -> bool;
+
+    /// Reads the next record. An `Err` ends the batch, unlike a malformed record.
+    ///
+    /// Where `start` is given, it is set to the record's first line.
+    fn read(
+        &mut self,
+        lines: &mut Lines<'_>,
+        start: Option<&mut LineBuf>,
+    ) -> Result<Step<Self::Record>, Error>;
+}
+
+/// What [`Records::read`] found.
+pub enum Step<T> {
+    /// One record, well formed or not.
+    Record(Result<T, Error>),
+    /// Malformed input that may be no record or several, so the count can no longer be checked.
+    Unframed(Error),
+    End,
+}
+
+/// The records of a stream, and its errors, in order.
+///
+/// It goes on after a malformed record. Records beyond the count are checked but not yielded.
+pub struct Batch<'r, R> {
+    records: R,
+    /// `None` once the batch has ended.
+    lines: Option<Lines<'r>>,
+    opening_error: Option<Error>,
+    count: Option<Count>,
+    found: u64,
+    first_extra: LineBuf,
+}
+
+impl<'r, R: Records> Batch<'r, R> {
+    pub fn open(reader: impl Read + 'r, records: R) -> Self {
+        let mut batch = Self {
+            records,
+            lines: None,
+            opening_error: None,
+            count: None,
+            found: 0,
+            first_extra: LineBuf::default(),
+        };
+        let lines = Lines::open(reader).and_then(|mut lines| {
+            batch.opening_error = batch.read_count(&mut lines)?;
+            Ok(lines)
+        });
+        match lines {
+            Ok(lines) => batch.lines = Some(lines),
+            Err(error) => batch.opening_error = Some(error),
+        }
+        batch
+    }
+
+    /// Reads the count. Returns what is wrong with it, if checking can go on all the same.
+    fn read_count(&mut self, lines: &mut Lines<'_>) -> Result<Option<Error>, Error> {
+        let line = lines.next_filled()?.ok_or_else(|| count::empty_input(R::EXAMPLE))?;
+        let fault = match Count::parse(line) {
+            Ok(count) => {
+                self.count = Some(count);
+                return Ok(None);
+            }
+            Err(fault) => fault,
+        };
+        if self.records.starts_record(line) {
+            let error = (!R::COUNT_IS_OPTIONAL).then(|| count::missing(line, R::NOUN));
+            lines.put_back();
+            return Ok(error);
+        }
+        if !count::is_title(line) {
+            return Ok(Some(count::malformed(line, fault, R::NOUN)));
+        }
+        let title = LineBuf::from(line);
+        self.skip_to_count(lines)?;
+        Ok(Some(count::title(title.as_line(), self.count.as_ref(), R::NOUN)))
+    }
+
+    /// Passes the rest of a title, so that it makes one error and not one a line.
+    fn skip_to_count(&mut self, lines: &mut Lines<'_>) -> Result<(), Error> {
+        while let Some(line) = lines.next_filled()? {
+            self.count = Count::parse(line).ok();
+            if self.count.is_some() {
+                break;
+            }
+            if self.records.starts_record(line) {
+                lines.put_back();
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn count_mismatch(&self) -> Option<Error> {
+        let count = self.count.as_ref().filter(|count| count.value() != self.found)?;
+        let first_extra = (self.found > count.value()).then(|| self.first_extra.as_line());
+        Some(count.mismatch(R::NOUN, self.found, first_extra))
+    }
+}
+
+impl<R: Records> Iterator for Batch<'_, R> {
+    type Item = Result<R::Record, Error>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(error) = self.opening_error.take() {
+            return Some(Err(error));
+        }
+        loop {
+            let promised = self.count.as_ref().map_or(u64::MAX, Count::value);
+            let start = (self.found == promised).then_some(&mut self.first_extra);
+            let last_error = match self.records.read(self.lines.as_mut()?, start) {
+                Ok(Step::Record(record)) => {
+                    self.found += 1;
+                    if self.found <= promised || record.is_err() {
+                        return Some(record);
+                    }
+                    continue;
+                }
+                Ok(Step::Unframed(error)) => {
+                    self.count = None;
+                    return Some(Err(error));
+                }
+                Ok(Step::End) => self.count_mismatch(),
+                Err(error) => Some(error),
+            };
+            self.lines = None;
+            return last_error.map(Err);
+        }
+    }
+}

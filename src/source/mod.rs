@@ -1,0 +1,13 @@
+//! What every parser starts from: encodings, lines, spans and counted batches of records.
+
+pub mod batch;
+mod character;
+mod count;
+pub mod encoding;
+mod line;
+mod lines;
+pub mod parse;
+
+pub use character::Character;
+pub use line::{Line, LineBuf, Span};
+pub use lines::{Lines, cleaned};

@@ -1,0 +1,69 @@
+//! Reads staves drawn in ASCII.
+//!
+//! A stave is two-dimensional, so it is read in steps: [`frame`] finds its five lines, [`rows`]
+//! lexes each row, [`columns`] turns each column into a token, and [`syntax`] parses the tokens.
+
+mod columns;
+mod errors;
+mod frame;
+mod rows;
+mod syntax;
+
+use std::io::Read;
+
+use super::ast::{Pitch, Stave};
+use crate::Error;
+use crate::source::batch::{Batch, Records, Step};
+use crate::source::{Line, LineBuf, Lines};
+
+const ROWS: usize = 11;
+const LINE_ROWS: [usize; 5] = [2, 4, 6, 8, 10];
+const REST_ROW: usize = 5;
+
+/// Rows that a stem rises above its head.
+const STEM_RISE: usize = 2;
+
+/// The pitch of a head on `row`.
+fn pitch_on(row: usize) -> Option<Pitch> {
+    Pitch::from_step(ROWS - 1 - row)
+}
+
+/// Reads an optional count and then staves.
+pub fn read<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<Stave, Error>> {
+    Batch::open(reader, Staves::default())
+}
+
+#[derive(Default)]
+struct Staves {
+    finder: frame::Finder,
+}
+
+impl Records for Staves {
+    type Record = Stave;
+
+    const NOUN: &str = "stave";
+    const EXAMPLE: &str =
+        "draw a stave: five lines of `-` with a row between them, and notes on it";
+    const COUNT_IS_OPTIONAL: bool = true;
+
+    fn starts_record(&mut self, line: Line<'_>) -> bool {
+        !frame::is_text(line)
+    }
+
+    fn read(
+        &mut self,
+        lines: &mut Lines<'_>,
+        start: Option<&mut LineBuf>,
+    ) -> Result<Step<Stave>, Error> {
+        let frame = match self.finder.next(lines)? {
+            None => return Ok(Step::End),
+            Some(Err(error)) => return Ok(Step::Unframed(error)),
+            Some(Ok(frame)) => frame,
+        };
+        if let Some(start) = start {
+            start.set(frame.row(LINE_ROWS[0]));
+        }
+        let glyphs = rows::check(&frame).and_then(|()| syntax::glyphs(&frame));
+        Ok(Step::Record(glyphs.map(|glyphs| Stave { glyphs, source: frame.into_lines() })))
+    }
+}
