@@ -1,0 +1,3 @@
+//! Measures how often cracking is right.
+
+fn main() {}

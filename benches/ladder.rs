@@ -1,0 +1,3 @@
+//! Times the game search.
+
+fn main() {}

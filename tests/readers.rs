@@ -1,0 +1,1 @@
+//! Compares our music files with independent readers.

@@ -1,0 +1,4 @@
+//! The dates puzzle.
+
+mod grammar;
+mod readings;

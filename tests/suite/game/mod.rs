@@ -1,0 +1,4 @@
+//! The number game.
+
+mod grammar;
+mod solve;

@@ -1,0 +1,9 @@
+//! The integration tests, in one program so that they share `support` and link once.
+
+mod dates;
+mod fixtures;
+mod game;
+mod saved_files;
+mod staves;
+mod streams;
+mod support;

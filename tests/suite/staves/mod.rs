@@ -1,0 +1,3 @@
+//! The stave cipher.
+
+mod ascii;

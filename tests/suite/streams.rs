@@ -1,0 +1,86 @@
+//! Standard streams, files and exit statuses: what all commands share.
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+use crate::support::unriddle;
+
+#[test]
+fn a_json_error_has_its_code_place_and_labels() {
+    let run = unriddle("--error-format json dates decode").stdin("1\n01-02/03\n").finish();
+    let expected = json!({
+        "severity": "error",
+        "code": "dates::mixed_separators",
+        "message": "the two separators differ",
+        "file": "<stdin>",
+        "line": 2,
+        "column": 6,
+        "help": "use the same one twice: `01-02-03`",
+        "labels": [
+            {"line": 2, "column": 6, "length": 1, "message": "expected `-` again"},
+            {"line": 2, "column": 3, "length": 1, "message": "the first separator"},
+        ],
+    });
+    assert_eq!((run.status, run.json_errors()), (1, vec![expected]));
+}
+
+#[test]
+fn twenty_errors_are_shown_at_most() {
+    let input = format!("31\n1700/1/1\n{}", "1-2\n".repeat(30));
+    let run = unriddle("dates decode --error-format json").stdin(&input).finish();
+    let lines: Vec<_> =
+        run.json_errors().iter().map(|error| error["line"].as_u64().unwrap()).collect();
+    assert_eq!((run.status, run.text().as_str(), lines), (1, "-110245\n\n", (3..23).collect()));
+
+    let stderr = unriddle("dates decode").stdin(&input).finish().stderr;
+    assert_eq!(stderr.lines().last(), Some("only the first 20 are shown; the next is on line 23"));
+}
+
+#[test]
+fn a_label_far_into_a_long_line_is_cropped_but_true() {
+    let input = format!("1\n{}1-2/3\n", " ".repeat(100_000));
+    let stderr = unriddle("dates decode").stdin(input).finish().stderr;
+    assert!(stderr.contains("[<stdin>:2:100004]") && stderr.len() < 1000, "{stderr}");
+}
+
+#[test]
+fn usage_errors_exit_2_in_either_format() {
+    assert_eq!(unriddle("dates explain").finish().status, 2);
+    assert_eq!(unriddle("dates explain 123 --order '\x1b[2J'").finish().status, 2);
+    let run = unriddle("dates explain 123 --order xyz --error-format json").finish();
+    assert_eq!((run.status, &run.json_errors()[0]["code"]), (2, &json!("usage::arguments")));
+}
+
+#[test]
+fn a_missing_file_or_a_directory_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("a-directory")).unwrap();
+    for name in ["not-there", "a-directory"] {
+        let run = unriddle(&format!("game solve {name}")).in_folder(&folder).finish();
+        assert!(run.status == 1 && run.stderr.contains(&format!("{name}: ")), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut command = unriddle("dates decode").command;
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    let input = format!("5000\n{}", "1-2-3\n".repeat(5000));
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 1]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = unriddle("dates explain 1-2-3").command.stdout(full).output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && stderr.contains("io::write"), "{stderr}");
+}
