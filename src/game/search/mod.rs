@@ -1,60 +1,185 @@
-//! Decides positions by searching the game.
+//! Finds the winning moves of a position, exactly.
+//!
+//! The search does not walk the game tree. It builds a decision diagram of the *lost* positions
+//! among all that can follow, and never looks at the won ones singly. `docs/game-search.md`
+//! explains the method. From the inside out:
+//!
+//! - `diagram`: what a set of lost positions looks like;
+//! - `table`: its bit-parallel leaves, for games under a bound;
+//! - `builder`: the recursion that makes one part of it;
+//! - `atlas`: the parts put together;
+//! - `pass`, `crew`: all parts for one move of the position, planned and then shared by threads;
+//! - `sweep`: one pass after another.
 
-use std::collections::HashMap;
+mod atlas;
+mod builder;
+mod control;
+mod cpu;
+mod crew;
+mod diagram;
+mod memory;
+mod pass;
+mod sweep;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
 use std::num::NonZeroUsize;
 
+pub use control::Control;
+
 use super::Position;
+use cpu::Cpu;
+use memory::Budget;
+use sweep::{Sweep, Tuning};
 
 /// What a search may use.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Bytes.
+    /// The bytes it may hold at any moment: tables, stacks and the peaks while they grow.
     pub memory: usize,
-    /// Threads.
+    /// The threads it may run, the caller's included.
     pub threads: NonZeroUsize,
 }
 
-/// How much a search is to find out.
+/// How much to find out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// Every winning move.
     All,
-    /// The least winning move.
+    /// The least winning move. Larger moves are left undecided.
     Any,
 }
 
-/// What a search found out.
-#[derive(Debug)]
+/// Why a search ended before it reached its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Analysis {
-    /// Ascending.
-    pub winning: Vec<u32>,
+pub enum Stop {
+    /// It needed more than [`Limits::memory`], or more than the system would give.
+    Memory,
+    /// [`Control::stop`] was called.
+    Requested,
 }
 
-/// A search that remembers the positions it has decided.
+/// The available numbers of a position, sorted by what playing them leads to. Each list ascends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Moves that win against any defence.
+    pub winning: Vec<u32>,
+    /// Moves that lose to best play.
+    pub losing: Vec<u32>,
+    /// Moves that the search did not get to, or that [`Goal::Any`] did not need.
+    pub undecided: Vec<u32>,
+    /// The positions evaluated in this call: 0 if earlier calls had settled the answer.
+    pub visited: u64,
+    /// Why the goal was not reached, if it was not. The decided moves are right either way.
+    pub stopped: Option<Stop>,
+}
+
+/// Analyses positions, and keeps what it learns for the positions that follow from them.
+///
+/// ```
+/// use std::num::NonZeroUsize;
+/// use unriddle::game::Position;
+/// use unriddle::game::search::{Goal, Limits, Solver};
+///
+/// let mut solver = Solver::new(Limits { memory: 64 << 20, threads: NonZeroUsize::MIN });
+/// let analysis = solver.analyse(&Position::opening(20), Goal::All);
+/// assert_eq!(analysis.winning, [5, 7, 12, 16, 18, 19]);
+/// ```
 pub struct Solver {
-    lost: HashMap<Position, bool>,
+    resources: Resources,
+    tuning: Tuning,
+    sweep: Option<Sweep>,
+}
+
+/// What a sweep works with.
+struct Resources {
+    budget: Budget,
+    threads: usize,
+    cpu: Cpu,
+    control: Control,
 }
 
 impl Solver {
-    /// A solver that knows nothing yet.
-    pub fn new(_: Limits) -> Self {
-        Self { lost: HashMap::new() }
-    }
-
-    /// Finds winning moves.
-    pub fn analyse(&mut self, position: &Position, goal: Goal) -> Analysis {
-        let wanted = if goal == Goal::Any { 1 } else { usize::MAX };
-        let winning = position.available().filter(|&number| self.is_lost(position.after(number)));
-        Analysis { winning: winning.take(wanted).collect() }
-    }
-
-    fn is_lost(&mut self, position: Position) -> bool {
-        if let Some(&lost) = self.lost.get(&position) {
-            return lost;
+    /// A solver that knows nothing yet. It takes memory and threads only as a search needs them.
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            resources: Resources {
+                budget: Budget::new(limits.memory),
+                threads: limits.threads.get(),
+                cpu: Cpu::detect(),
+                control: Control::default(),
+            },
+            tuning: Tuning::for_memory(limits.memory),
+            sweep: None,
         }
-        let lost = self.analyse(&position, Goal::Any).winning.is_empty();
-        self.lost.insert(position, lost);
-        lost
+    }
+
+    /// A handle with which other threads can watch and stop this solver.
+    pub fn control(&self) -> Control {
+        self.resources.control.clone()
+    }
+
+    /// Decides the moves of `position` from the least up, as far as `goal` asks and the limits
+    /// allow.
+    pub fn analyse(&mut self, position: &Position, goal: Goal) -> Analysis {
+        self.resources.control.reset_counts();
+        self.sweep.take_if(|sweep| !sweep.covers(position));
+        let mut analysis = Analysis::default();
+        let mut moves = position.available().peekable();
+        while let Some(&number) = moves.peek() {
+            match self.wins(position, number) {
+                Ok(true) => analysis.winning.push(number),
+                Ok(false) => analysis.losing.push(number),
+                Err(stop) => {
+                    analysis.stopped = Some(stop);
+                    break;
+                }
+            }
+            moves.next();
+            self.resources.control.count_decided();
+            if goal == Goal::Any && !analysis.winning.is_empty() {
+                break;
+            }
+        }
+        analysis.undecided.extend(moves);
+        analysis.visited = self.resources.control.visited();
+        analysis
+    }
+
+    fn wins(&mut self, position: &Position, number: u32) -> Result<bool, Stop> {
+        // 2 and 3 together leave nothing, and no larger move takes either. So while both are
+        // available each loses to the other, and once one is taken only the other wins.
+        if !(position.is_available(2) && position.is_available(3)) {
+            return Ok(number < LEAST_MOVE);
+        }
+        if number < LEAST_MOVE {
+            return Ok(false);
+        }
+        let child = position.after(number);
+        loop {
+            if let Some(lost) = self.sweep.as_ref().and_then(|sweep| sweep.is_lost(&child)) {
+                return Ok(lost);
+            }
+            self.resources.control.check()?;
+            match &mut self.sweep {
+                Some(sweep) if sweep.should_continue_for(position) => {
+                    sweep.advance(&self.resources)?;
+                }
+                sweep => *sweep = Some(Sweep::new(position, self.tuning, &self.resources.budget)),
+            }
+        }
     }
 }
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}
+
+/// The least move that needs a search; see `Solver::wins`.
+const LEAST_MOVE: u32 = 4;

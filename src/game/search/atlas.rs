@@ -1,0 +1,92 @@
+//! The diagram of a whole sweep: a crown of questions, with separately built parts below it.
+//!
+//! Parts are what threads share out, and what is dropped to save memory.
+
+use std::sync::Arc;
+
+use super::Position;
+use super::diagram::{Diagram, NodeId};
+use super::memory::{Budget, List};
+
+/// An index into the crown or into the parts.
+#[derive(Clone, Copy)]
+pub enum Link {
+    Fork(u32),
+    Part(u32),
+}
+
+/// A question in the crown.
+#[derive(Clone, Copy)]
+pub struct Fork {
+    pub number: u32,
+    pub taken: Link,
+    pub skipped: Link,
+}
+
+pub struct Part {
+    /// `None` until it is built, and again once it is dropped.
+    pub diagram: Option<Arc<Diagram>>,
+    /// How many numbers its largest position has available.
+    pub largest_len: u32,
+    /// Whether that position is lost, once the part is built. This outlives the diagram, so that
+    /// the replies to every move of the root stay known.
+    pub largest_is_lost: Option<bool>,
+    /// The last pass that reads it, named by its move.
+    pub last_pass: u32,
+}
+
+/// A place in the atlas, from which to follow a position further.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    pub link: Link,
+    /// A node of the part, if the cursor is known to have got further than its root.
+    pub node: Option<NodeId>,
+}
+
+impl From<Link> for Cursor {
+    fn from(link: Link) -> Self {
+        Self { link, node: None }
+    }
+}
+
+pub struct Atlas {
+    pub forks: List<Fork>,
+    pub parts: List<Part>,
+    /// Tables stand for the numbers from this one on.
+    pub first_top: u32,
+}
+
+impl Atlas {
+    pub fn new(first_top: u32, budget: &Budget) -> Self {
+        Self { forks: List::new(budget), parts: List::new(budget), first_top }
+    }
+
+    /// Where `cursor` goes if `number` is taken, and if it is not. It waits at the edge of a part,
+    /// which may not be built yet; [`Diagram::follow`] catches up later.
+    pub fn branches(&self, cursor: Cursor, number: u32) -> (Cursor, Cursor) {
+        match cursor.link {
+            Link::Fork(index) if self.forks[index as usize].number == number => {
+                let Fork { taken, skipped, .. } = self.forks[index as usize];
+                (taken.into(), skipped.into())
+            }
+            _ => (cursor, cursor),
+        }
+    }
+
+    /// Whether a position below `link` is lost, unless that has been forgotten.
+    pub fn is_lost(&self, mut link: Link, position: &Position) -> Option<bool> {
+        let part = loop {
+            match link {
+                Link::Part(index) => break &self.parts[index as usize],
+                Link::Fork(index) => {
+                    let Fork { number, taken, skipped } = self.forks[index as usize];
+                    link = if position.is_available(number) { skipped } else { taken };
+                }
+            }
+        };
+        match &part.diagram {
+            Some(diagram) => Some(diagram.is_lost(position, self.first_top)),
+            None => part.largest_is_lost.filter(|_| position.len() == part.largest_len as usize),
+        }
+    }
+}

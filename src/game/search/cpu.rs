@@ -1,0 +1,113 @@
+//! Instructions that are chosen at run time. All `unsafe` code of the search is in this module.
+
+#![allow(unsafe_code)]
+
+use crate::game::position::ones;
+
+/// The bit operations that some processors have instructions for. The provided methods define them.
+pub trait Instructions: Copy {
+    /// Packs the bits of `word` that `mask` selects into the low bits.
+    #[inline]
+    fn extract(self, word: u64, mask: u64) -> u64 {
+        ones(mask).enumerate().fold(0, |packed, (to, from)| packed | (word >> from & 1) << to)
+    }
+
+    /// Spreads the low bits of `word` to the places that `mask` selects.
+    #[inline]
+    fn deposit(self, word: u64, mask: u64) -> u64 {
+        ones(mask).enumerate().fold(0, |spread, (from, to)| spread | (word >> from & 1) << to)
+    }
+
+    /// Starts to load `word` into the cache.
+    #[inline]
+    fn prefetch(self, _word: &u64) {}
+}
+
+/// Code to be compiled once for each kind of processor.
+pub trait Kernel {
+    /// Only what is inlined into this gets the processor's vector instructions, so it and the
+    /// functions it calls are `#[inline(always)]`.
+    fn run(self, instructions: impl Instructions);
+}
+
+/// A kind of processor that the running one belongs to.
+#[derive(Clone, Copy, Debug)]
+pub enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+}
+
+impl Cpu {
+    /// The fastest kind.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = x86::Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Portable
+    }
+
+    pub fn run(self, kernel: impl Kernel) {
+        match self {
+            Self::Portable => kernel.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(kernel),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+impl Instructions for Portable {}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pdep_u64, _pext_u64};
+
+    use super::{Instructions, Kernel};
+
+    /// Proof that the processor has the features used here: only `detect` makes one.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Avx2(());
+
+    impl Avx2 {
+        pub fn detect() -> Option<Self> {
+            let present = is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("popcnt");
+            present.then_some(Self(()))
+        }
+
+        pub fn run(self, kernel: impl Kernel) {
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+            fn with_features(avx2: Avx2, kernel: impl Kernel) {
+                kernel.run(avx2);
+            }
+            // SAFETY: `self` proves that the processor has these features.
+            unsafe { with_features(self, kernel) }
+        }
+    }
+
+    impl Instructions for Avx2 {
+        #[inline(always)]
+        fn extract(self, word: u64, mask: u64) -> u64 {
+            // SAFETY: `self` proves BMI2.
+            unsafe { _pext_u64(word, mask) }
+        }
+
+        #[inline(always)]
+        fn deposit(self, word: u64, mask: u64) -> u64 {
+            // SAFETY: `self` proves BMI2.
+            unsafe { _pdep_u64(word, mask) }
+        }
+
+        #[inline(always)]
+        fn prefetch(self, word: &u64) {
+            // SAFETY: every x86-64 processor has SSE, and a prefetch has no visible effect.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast()) }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Threads that work through the tasks of a pass.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::atlas::{Atlas, Part};
+use super::builder::{self, Input, Region, Scratch};
+use super::diagram::Diagram;
+use super::memory::List;
+use super::pass::{Plan, Task};
+use super::{Resources, Stop};
+
+/// The builder's recursion is shallow.
+const STACK_BYTES: usize = 256 << 10;
+/// With fewer tasks than this for each, more threads would mostly wait.
+const TASKS_PER_THREAD: usize = 8;
+
+/// Builds the parts of `plan`, and returns the work that each task took.
+///
+/// While more than `keep_bytes` are in use, parts are dropped after their last reader.
+pub fn run(
+    plan: &Plan,
+    atlas: &mut Atlas,
+    keep_bytes: usize,
+    resources: &Resources,
+) -> Result<List<u64>, Stop> {
+    let budget = &resources.budget;
+    let (mut readers, mut work) = (List::new(budget), List::new(budget));
+    readers.pad(atlas.parts.len(), 0)?;
+    work.pad(plan.tasks.len(), 0)?;
+    for &(part, _) in plan.inputs.iter() {
+        readers[part as usize] += 1;
+    }
+    let board =
+        Board { parts: &mut atlas.parts, readers, work, next_task: 0, waiting: 0, stop: None };
+    let crew = Crew {
+        plan,
+        first_top: atlas.first_top,
+        keep_bytes,
+        resources,
+        board: Mutex::new(board),
+        changed: Condvar::new(),
+    };
+    let threads = resources.threads.min(plan.tasks.len() / TASKS_PER_THREAD);
+    let _stacks = budget.claim(threads.saturating_sub(1) * STACK_BYTES)?;
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            let _ =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || crew.work());
+        }
+        crew.work();
+    });
+    let board = crew.board.into_inner().unwrap_or_else(PoisonError::into_inner);
+    board.stop.map_or(Ok(board.work), Err)
+}
+
+struct Crew<'a> {
+    plan: &'a Plan,
+    first_top: u32,
+    keep_bytes: usize,
+    resources: &'a Resources,
+    board: Mutex<Board<'a>>,
+    /// A part was built, or the crew has to stop.
+    changed: Condvar,
+}
+
+/// All that the threads share and change.
+struct Board<'a> {
+    parts: &'a mut [Part],
+    /// For each part, how many tasks have yet to fetch it.
+    readers: List<u32>,
+    work: List<u64>,
+    next_task: usize,
+    waiting: usize,
+    stop: Option<Stop>,
+}
+
+impl<'a> Crew<'a> {
+    fn work(&self) {
+        let _alarm = PanicAlarm(self);
+        if let Err(stop) = self.take_tasks() {
+            self.stop(stop);
+        }
+    }
+
+    /// Tasks are taken in order, so the earliest unfinished one never waits.
+    fn take_tasks(&self) -> Result<(), Stop> {
+        let mut scratch = Scratch::new(&self.resources.budget);
+        let mut inputs = List::new(&self.resources.budget);
+        let mut board = self.lock();
+        while let Some(task) = self.plan.tasks.get(board.next_task) {
+            let index = board.next_task;
+            board.next_task += 1;
+            self.fetch(board, task, &mut inputs)?;
+            let region =
+                Region { position: &task.position, start: task.start, first_top: self.first_top };
+            let (diagram, work) = builder::build(region, &inputs, &mut scratch, self.resources)?;
+            inputs.truncate(0);
+            board = self.publish(task, diagram);
+            board.work[index] = work;
+        }
+        Ok(())
+    }
+
+    /// Waits for the inputs of `task`, and unlocks the board.
+    fn fetch(
+        &self,
+        mut board: MutexGuard<Board>,
+        task: &Task,
+        inputs: &mut List<Input>,
+    ) -> Result<(), Stop> {
+        let short_of_memory = self.resources.budget.used() > self.keep_bytes;
+        for &(index, node) in &self.plan.inputs[task.inputs.clone()] {
+            let index = index as usize;
+            let diagram = loop {
+                board.stop.map_or(Ok(()), Err)?;
+                if let Some(diagram) = &board.parts[index].diagram {
+                    break Arc::clone(diagram);
+                }
+                board.waiting += 1;
+                board = self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
+                board.waiting -= 1;
+            };
+            board.readers[index] -= 1;
+            if short_of_memory
+                && board.readers[index] == 0
+                && board.parts[index].last_pass <= self.plan.number
+            {
+                board.parts[index].diagram = None;
+            }
+            let node = node.unwrap_or(diagram.root);
+            inputs.push((diagram, node))?;
+        }
+        Ok(())
+    }
+
+    fn publish(&self, task: &Task, diagram: Diagram) -> MutexGuard<'_, Board<'a>> {
+        let largest_is_lost = diagram.is_lost(&task.position, self.first_top);
+        let diagram = Arc::new(diagram);
+        let mut board = self.lock();
+        let part = &mut board.parts[task.part as usize];
+        (part.diagram, part.largest_is_lost) = (Some(diagram), Some(largest_is_lost));
+        if board.waiting > 0 {
+            self.changed.notify_all();
+        }
+        board
+    }
+
+    fn stop(&self, stop: Stop) {
+        self.lock().stop.get_or_insert(stop);
+        self.changed.notify_all();
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Board<'a>> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Stops the crew if a thread panics, so that the panic surfaces rather than leave others waiting.
+struct PanicAlarm<'a, 'b>(&'a Crew<'b>);
+
+impl Drop for PanicAlarm<'_, '_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.stop(Stop::Requested);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The plan of one pass: the positions in which a given move is the least one played.
+
+use std::ops::Range;
+
+use super::atlas::{Atlas, Cursor, Fork, Link, Part};
+use super::diagram::NodeId;
+use super::memory::{Claim, List};
+use super::{Position, Resources, Stop};
+
+/// What a part and a task hold outside of counted lists, the position's numbers aside.
+const SMALL_ALLOCATIONS: usize = 192;
+
+/// The building of one part: the positions that differ from `position` only from `start` on.
+pub struct Task {
+    pub part: u32,
+    pub position: Position,
+    pub start: u32,
+    /// How many numbers from `start` on are available.
+    pub open: usize,
+    /// A range of `Plan::inputs`.
+    pub inputs: Range<usize>,
+    /// Tasks of one level do not read each other's parts.
+    level: u32,
+}
+
+pub struct Plan {
+    /// The move that the pass is named by.
+    pub number: u32,
+    /// Each after those whose parts it reads.
+    pub tasks: List<Task>,
+    /// Parts, and how far into each a cursor had got.
+    pub inputs: List<(u32, Option<NodeId>)>,
+    _positions: Claim,
+}
+
+pub struct Planner<'a> {
+    atlas: &'a mut Atlas,
+    resources: &'a Resources,
+    /// A part has at most this many open numbers, or else only top ones.
+    max_open: usize,
+    first_part: u32,
+    plan: Plan,
+}
+
+impl<'a> Planner<'a> {
+    /// `max_open` must not exceed that of an earlier pass. A move leaves no more numbers open, so
+    /// the crown then ends no later where the move is taken, and every input is a part.
+    pub fn new(
+        number: u32,
+        max_open: usize,
+        atlas: &'a mut Atlas,
+        resources: &'a Resources,
+    ) -> Self {
+        let budget = &resources.budget;
+        let (tasks, inputs) = (List::new(budget), List::new(budget));
+        let plan = Plan { number, tasks, inputs, _positions: Claim::empty(budget) };
+        Self { first_part: atlas.parts.len() as u32, atlas, resources, max_open, plan }
+    }
+
+    /// Adds the crown and the unbuilt parts for `position`, in which the pass's move is taken.
+    pub fn plan(
+        mut self,
+        position: &Position,
+        cursors: List<Cursor>,
+    ) -> Result<(Link, Plan), Stop> {
+        let link = self.crown(position, self.plan.number, cursors, u32::MAX)?;
+        self.plan.tasks.sort_unstable_by_key(|task| (task.level, task.part));
+        Ok((link, self.plan))
+    }
+
+    /// The recursion of the builder, with a task in place of each small enough subtree.
+    ///
+    /// A move adds only one of the numbers taken on a path. So whatever reads a part has the
+    /// first or the second of them taken already, and is built no later than the second's pass.
+    fn crown(
+        &mut self,
+        position: &Position,
+        start: u32,
+        mut cursors: List<Cursor>,
+        second_taken: u32,
+    ) -> Result<Link, Stop> {
+        let budget = &self.resources.budget;
+        let mut pending = List::new(budget);
+        let mut open = position.available().filter(|&number| number >= start).count();
+        let mut numbers = position.available().skip_while(|&number| number < start);
+        let mut link = loop {
+            self.resources.control.check()?;
+            let number = numbers.next().unwrap_or(u32::MAX).min(self.atlas.first_top);
+            if open <= self.max_open || number == self.atlas.first_top {
+                break self.task(position, number, open, &cursors, second_taken)?;
+            }
+            let if_taken = divide(self.atlas, &mut cursors, number, self.resources)?;
+            let taken =
+                self.crown(&position.after(number), number, if_taken, second_taken.min(number))?;
+            pending.push((number, taken))?;
+            cursors.push(taken.into())?;
+            open -= 1;
+        };
+        for &(number, taken) in pending.iter().rev() {
+            self.atlas.forks.push(Fork { number, taken, skipped: link })?;
+            link = Link::Fork(self.atlas.forks.len() as u32 - 1);
+        }
+        Ok(link)
+    }
+
+    fn task(
+        &mut self,
+        position: &Position,
+        start: u32,
+        open: usize,
+        cursors: &[Cursor],
+        last_pass: u32,
+    ) -> Result<Link, Stop> {
+        let Plan { tasks, inputs, _positions, .. } = &mut self.plan;
+        let first_input = inputs.len();
+        let mut level = 0;
+        for cursor in cursors {
+            let Link::Part(part) = cursor.link else {
+                unreachable!("the crown ends no later where one more number is taken");
+            };
+            inputs.push((part, cursor.node))?;
+            if let Some(task) = part.checked_sub(self.first_part) {
+                level = level.max(tasks[task as usize].level + 1);
+            }
+        }
+        _positions.add(SMALL_ALLOCATIONS + position.largest().unwrap_or(0) as usize / 8)?;
+        let part = self.atlas.parts.len() as u32;
+        let largest_len = position.len() as u32;
+        self.atlas.parts.push(Part {
+            diagram: None,
+            largest_len,
+            largest_is_lost: None,
+            last_pass,
+        })?;
+        let (position, inputs) = (position.clone(), first_input..inputs.len());
+        tasks.push(Task { part, position, start, open, inputs, level })?;
+        Ok(Link::Part(part))
+    }
+}
+
+/// Moves `cursors` as if `number` is skipped, and returns them moved as if it is taken.
+pub fn divide(
+    atlas: &Atlas,
+    cursors: &mut [Cursor],
+    number: u32,
+    resources: &Resources,
+) -> Result<List<Cursor>, Stop> {
+    let mut if_taken = List::new(&resources.budget);
+    if_taken.extend(cursors.iter_mut().map(|cursor| {
+        let taken;
+        (taken, *cursor) = atlas.branches(*cursor, number);
+        taken
+    }))?;
+    Ok(if_taken)
+}
