@@ -3,11 +3,23 @@
 /// Bytes in one line of text.
 pub const LINE_BYTES: usize = 16 << 20;
 
+/// Bytes in one row of a table, and so in one field.
+pub const ROW_BYTES: usize = 16 << 20;
+
+/// Fields in one row of a table whose date columns are to be found.
+pub const TABLE_COLUMNS: usize = 100_000;
+
 /// Columns in one ASCII stave.
 pub const STAVE_COLUMNS: usize = 4_000_000;
 
 /// Notes and rests in one ABC tune or MIDI file.
 pub const TUNE_GLYPHS: usize = 1_000_000;
+
+/// Notes and rests in all the messages that `encode`, `convert` or `crack` hold at once.
+pub const SCORE_GLYPHS: usize = 10_000_000;
+
+/// Messages that `encode`, `convert` or `crack` hold at once.
+pub const SCORE_MESSAGES: usize = 1_000_000;
 
 /// Bytes in a MIDI file.
 pub const MIDI_BYTES: usize = 16 << 20;

@@ -33,6 +33,12 @@ impl InputArg {
             _ => Ok(Input::standard(awaited, reporter)),
         }
     }
+
+    /// Whether `path` leads to the file that this argument names.
+    pub fn is_file(&self, path: Option<&Path>) -> bool {
+        let resolved = |path: Option<&Path>| path?.canonicalize().ok();
+        resolved(path).is_some_and(|path| Some(path) == resolved(self.file.as_deref()))
+    }
 }
 
 impl Input {

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tempfile::TempPath;
 
+use super::interrupt;
 use crate::Error;
+use crate::report::visible;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -19,8 +21,25 @@ pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
     is_terminal: bool,
-    /// The temporary file, and the path that it is to take. Dropping it deletes it.
-    replacement: Option<(TempPath, PathBuf)>,
+    replacement: Option<Replacement>,
+}
+
+/// A temporary file that is to take another's place. Dropping it deletes it, and so does Ctrl-C.
+struct Replacement {
+    temporary: TempPath,
+    target: PathBuf,
+    /// Whether it must be on the disk before the old file goes.
+    must_sync: bool,
+    _on_interrupt: interrupt::Guard,
+}
+
+impl Replacement {
+    fn commit(self) -> io::Result<()> {
+        if self.must_sync {
+            File::options().append(true).open(&self.temporary)?.sync_all()?;
+        }
+        Ok(self.temporary.persist(self.target)?)
+    }
 }
 
 impl Output {
@@ -43,7 +62,7 @@ impl Output {
     fn new(
         name: String,
         stream: impl Write + IsTerminal + Send + 'static,
-        replacement: Option<(TempPath, PathBuf)>,
+        replacement: Option<Replacement>,
     ) -> Self {
         let is_terminal = stream.is_terminal();
         Self {
@@ -56,6 +75,23 @@ impl Output {
 
     pub fn is_terminal(&self) -> bool {
         self.is_terminal
+    }
+
+    /// Waits for the disk before the old file goes, so that even a power cut leaves one of the two.
+    pub fn replaces_only_copy(&mut self) {
+        self.replacement.iter_mut().for_each(|replacement| replacement.must_sync = true);
+    }
+
+    /// Writes users' text with its control characters made visible, line breaks and tabs aside.
+    pub fn write_for_terminal(&mut self, text: &[u8]) -> io::Result<()> {
+        let is_layout = |byte: &u8| b"\n\r\t".contains(byte);
+        for piece in text.split_inclusive(is_layout) {
+            let (words, layout) =
+                piece.split_at(piece.len() - usize::from(piece.last().is_some_and(is_layout)));
+            self.write_all(visible(words).as_bytes())?;
+            self.write_all(layout)?;
+        }
+        self.flush()
     }
 
     /// The error for a write to this output that failed.
@@ -83,12 +119,9 @@ impl Output {
         self.writer.flush().map_err(|cause| self.failed(cause))?;
         let Self { name, writer, replacement, .. } = self;
         drop(writer);
-        match replacement {
-            Some((temporary, path)) => temporary
-                .persist(path)
-                .map_err(|failure| Error::writing(failure.error).in_file(&name)),
-            None => Ok(()),
-        }
+        replacement
+            .map_or(Ok(()), Replacement::commit)
+            .map_err(|cause| Error::writing(cause).in_file(&name))
     }
 }
 
@@ -109,7 +142,7 @@ impl Write for Output {
 }
 
 /// Opens a temporary file beside the one that `path` leads to, or else the device or pipe itself.
-fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+fn open(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     let existing = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         metadata => Some(metadata?),
@@ -131,7 +164,9 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
         keep_owner(&file, &metadata);
         file.set_permissions(metadata.permissions())?;
     }
-    Ok((file, Some((temporary, target))))
+    let path = temporary.to_path_buf();
+    let _on_interrupt = interrupt::before_exit(|| _ = fs::remove_file(path));
+    Ok((file, Some(Replacement { temporary, target, must_sync: false, _on_interrupt })))
 }
 
 /// `path`, and then each path that it links to. The last may not exist yet.

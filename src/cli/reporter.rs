@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use super::Format;
+use super::progress::Progress;
 use crate::report::Class;
 use crate::report::render::{self, Style};
 use crate::{Error, limits};
@@ -19,14 +20,7 @@ pub struct Reporter {
 
 impl Reporter {
     pub(crate) fn new(format: Format) -> Self {
-        let stderr = io::stderr();
-        let width = terminal_size::terminal_size_of(&stderr).map(|(width, _)| width.0.into());
-        Self {
-            format,
-            style: Style { colour: wants_colour(&stderr), width },
-            shown: 0,
-            gravest: Class::Warning,
-        }
+        Self { format, style: style_of(&io::stderr()), shown: 0, gravest: Class::Remark }
     }
 
     /// Shows `error`, unless [`Self::is_full`]. It counts towards the status in either case.
@@ -36,11 +30,12 @@ impl Reporter {
             return;
         }
         // Warnings must not crowd out the error that ends the run.
-        let is_first_failure = self.gravest == Class::Warning && error.class() != Class::Warning;
-        self.gravest = self.gravest.max(error.class());
-        if !self.is_full() || is_first_failure {
+        let is_first_failure = !self.has_failed() && error.class() > Class::Warning;
+        let is_remark = error.class() == Class::Remark;
+        self.record(error.class());
+        if !self.is_full() || is_first_failure || is_remark {
             match self.format {
-                Format::Text => write(&(render::text(error, self.style) + "\n")),
+                Format::Text => write(&render::text(error, self.style)),
                 Format::Json => write(&render::json(error)),
             }
         } else if self.shown == limits::ERRORS_SHOWN {
@@ -51,12 +46,21 @@ impl Reporter {
                 next.unwrap_or_default()
             ));
         }
-        self.shown += 1;
+        self.shown += usize::from(!is_remark);
+    }
+
+    /// Counts an outcome that standard output has explained towards the status.
+    pub fn record(&mut self, class: Class) {
+        self.gravest = self.gravest.max(class);
     }
 
     /// Whether further diagnostics would go unseen.
     pub fn is_full(&self) -> bool {
         self.shown >= limits::ERRORS_SHOWN
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.gravest > Class::Warning
     }
 
     /// A line for people. With JSON errors it is left out, so that every line stays an object.
@@ -66,15 +70,25 @@ impl Reporter {
         }
     }
 
+    pub fn progress(&self) -> Progress {
+        Progress::new(self.format == Format::Text)
+    }
+
     pub fn status(&self) -> ExitCode {
         ExitCode::from(match self.gravest {
-            Class::Warning => 0,
+            Class::Remark | Class::Warning => 0,
             Class::Failure => 1,
             Class::Usage => 2,
             Class::Undecided => 3,
             Class::Limit => 4,
         })
     }
+}
+
+/// How to draw on `stream`.
+pub fn style_of(stream: &impl IsTerminal) -> Style {
+    let width = terminal_size::terminal_size().filter(|_| stream.is_terminal());
+    Style { colour: wants_colour(stream), width: width.map(|(width, _)| width.0.into()) }
 }
 
 /// Follows <https://no-color.org>.

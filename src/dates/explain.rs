@@ -10,7 +10,6 @@ use super::order::Order;
 use super::reading::{Candidate, Misfit, has_date_widths};
 use super::years::Years;
 use crate::report::joined;
-use crate::source::parse::Number;
 
 /// A split that gives no date in `orders`, all for one reason.
 pub struct Rejection {
@@ -51,18 +50,14 @@ impl Explanation {
     }
 }
 
-/// A part as it was written, with its leading zeros.
-pub fn digits(part: Number) -> String {
-    format!("{:0width$}", part.value, width = part.span.len())
-}
-
 /// The readings of one split in one order, or why there is none.
 fn readings(split: &Split, order: Order, years: Years) -> Result<Vec<Reading>, String> {
     if !has_date_widths(split) {
         // This holds in every order, and reads better than six of its consequences.
         let widest =
             split.parts.into_iter().max_by_key(|part| (part.span.len() != 4, part.span.len()));
-        let (text, width) = widest.map(|part| (digits(part), part.span.len())).unwrap_or_default();
+        let (text, width) =
+            widest.map(|part| (part.to_string(), part.span.len())).unwrap_or_default();
         return Err(format!("{text} is no day, month or year: it has {width} digits"));
     }
     let candidate = Candidate::new(split, order).map_err(word)?;
@@ -72,7 +67,7 @@ fn readings(split: &Split, order: Order, years: Years) -> Result<Vec<Reading>, S
 
 fn word(misfit: Misfit) -> String {
     match misfit {
-        Misfit::TooWide(part) => format!("{} is too long for a day or a month", digits(part)),
+        Misfit::TooWide(part) => format!("{part} is too long for a day or a month"),
         Misfit::NoSuchMonth(part) => format!("there is no month {}", part.value),
         Misfit::NoSuchDay(part) => format!("there is no day {}", part.value),
     }
@@ -87,7 +82,7 @@ fn not_in_calendar(candidate: Candidate, years: Years) -> String {
         _ if candidate.day > month.days_in_month() => {
             format!("{} has no day {}", month.strftime("%B"), candidate.day)
         }
-        [] if year.span.len() == 4 => format!("the year {} is outside {years}", digits(year)),
+        [] if year.span.len() == 4 => format!("the year {year} is outside {years}"),
         [] => format!("no year in {years} ends in {:02}", year.value),
         [only] => format!("29 February needs a leap year, and {only} is not one"),
         _ => format!("29 February needs a leap year, and {} are not", joined(fitting, "and")),

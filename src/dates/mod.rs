@@ -10,11 +10,17 @@
 
 pub(crate) mod ast;
 mod batch;
+#[cfg(feature = "cli")]
+pub(crate) mod cell;
+#[cfg(feature = "cli")]
+pub(crate) mod column;
 mod errors;
 pub(crate) mod explain;
 pub(crate) mod order;
 pub(crate) mod reading;
 pub(crate) mod syntax;
+#[cfg(feature = "cli")]
+pub(crate) mod table;
 pub(crate) mod years;
 
 use std::io::Read;

@@ -52,3 +52,38 @@ impl FromStr for Order {
         Self::ALL.into_iter().find(is_named).ok_or("write dmy, mdy, ymd, dym, myd or ydm")
     }
 }
+
+/// A set of orders.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orders {
+    bits: u8,
+}
+
+impl Orders {
+    pub const ALL: Self = Self { bits: 0b11_1111 };
+
+    /// DMY, MDY and YMD.
+    pub const USUAL: Self = Self { bits: 0b111 };
+
+    pub fn contains(self, order: Order) -> bool {
+        self.bits >> order as u8 & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.bits == 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Order> + Clone {
+        Order::ALL.into_iter().filter(move |&order| self.contains(order))
+    }
+
+    pub fn filter(self, keep: impl Fn(Order) -> bool) -> Self {
+        self.iter().filter(|&order| keep(order)).collect()
+    }
+}
+
+impl FromIterator<Order> for Orders {
+    fn from_iter<I: IntoIterator<Item = Order>>(orders: I) -> Self {
+        Self { bits: orders.into_iter().fold(0, |bits, order| bits | 1 << order as u8) }
+    }
+}

@@ -14,6 +14,8 @@ impl Years {
     /// The years that the puzzle allows.
     pub const PUZZLE: Self = Self { first: 1700, last: 2299 };
 
+    pub const FOUR_DIGIT: Self = Self { first: 1000, last: 9999 };
+
     pub fn contains(self, year: i16) -> bool {
         (self.first..=self.last).contains(&year)
     }
@@ -42,7 +44,7 @@ impl FromStr for Years {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let year =
-            |text: &str| text.trim().parse().ok().filter(|year| (1000..=9999).contains(year));
+            |text: &str| text.trim().parse().ok().filter(|&year| Self::FOUR_DIGIT.contains(year));
         let (first, last) = text.split_once("..").unwrap_or((text, text));
         match (year(first), year(last)) {
             (Some(first), Some(last)) if first <= last => Ok(Self { first, last }),

@@ -12,6 +12,8 @@ use crate::source::Line;
 /// What a diagnostic means for the run. The gravest, which is the last here, gives the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
+    /// One line that says what was done.
+    Remark,
     /// The run goes on, and succeeds.
     Warning,
     /// The tool declines to guess.
@@ -127,8 +129,13 @@ impl Error {
     }
 
     /// Places an error about the input as a whole.
-    pub(crate) fn at_start(mut self) -> Self {
-        self.0.place = Some((1, 1));
+    pub(crate) fn at_start(self) -> Self {
+        self.at_line(1)
+    }
+
+    /// Places an error that shows no excerpt.
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
+        self.0.place = Some((line, 1));
         self
     }
 
@@ -169,7 +176,11 @@ impl Diagnostic for Error {
     }
 
     fn severity(&self) -> Option<Severity> {
-        Some(if self.0.class == Class::Warning { Severity::Warning } else { Severity::Error })
+        Some(match self.0.class {
+            Class::Remark => Severity::Advice,
+            Class::Warning => Severity::Warning,
+            _ => Severity::Error,
+        })
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {

@@ -13,7 +13,21 @@ pub struct Style {
     pub width: Option<usize>,
 }
 
+/// The whole diagnostic, as standard error shows it.
 pub fn text(error: &Error, style: Style) -> String {
+    match error.class() {
+        Class::Remark => format!("{}\n", error.message()),
+        _ => drawn(error, style) + "\n",
+    }
+}
+
+/// A diagnostic without its code, as part of a report.
+pub fn remark(error: &Error, style: Style) -> String {
+    let drawn = drawn(error, style);
+    drawn.split_once("\n\n").map_or(&*drawn, |(_, rest)| rest).to_owned()
+}
+
+fn drawn(error: &Error, style: Style) -> String {
     let theme =
         if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme)
@@ -56,7 +70,11 @@ pub fn json(error: &Error) -> String {
         message: &mark.message,
     });
     let object = JsonError {
-        severity: if error.class() == Class::Warning { "warning" } else { "error" },
+        severity: match error.class() {
+            Class::Remark => "remark",
+            Class::Warning => "warning",
+            _ => "error",
+        },
         code: error.code(),
         message: error.message(),
         file: excerpt.file.as_deref(),

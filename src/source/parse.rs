@@ -1,5 +1,7 @@
 //! The nom plumbing that the grammars share.
 
+use std::fmt;
+
 use nom::character::complete::digit1;
 use nom::error::{ErrorKind, ParseError};
 use nom::{IResult, Parser};
@@ -98,6 +100,13 @@ impl Number {
     pub fn from_digits(digits: &[u8], at: usize) -> Self {
         let push = |value: u64, digit: &u8| (value * 10 + u64::from(digit - b'0')).min(LARGEST);
         Self { value: digits.iter().fold(0, push), span: Span::new(at, at + digits.len()) }
+    }
+}
+
+/// With its leading zeros.
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:0width$}", self.value, width = self.span.len().min(LARGEST.ilog10() as usize))
     }
 }
 

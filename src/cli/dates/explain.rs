@@ -11,7 +11,7 @@ use crate::cli::output::Output;
 use crate::cli::reporter::Reporter;
 use crate::cli::{Format, table};
 use crate::dates::ast::Split;
-use crate::dates::explain::{Explanation, digits};
+use crate::dates::explain::Explanation;
 use crate::dates::order::Order;
 use crate::dates::syntax;
 use crate::dates::years::Years;
@@ -107,7 +107,7 @@ impl Explain {
 
 impl Explained {
     fn new(text: &[u8], explanation: Explanation) -> Self {
-        let parts = |split: Split| split.parts.map(digits);
+        let parts = |split: Split| split.parts.map(|part| part.to_string());
         let readings = explanation.readings.into_iter().map(|(reading, sources)| Reading {
             date: reading.date().to_string(),
             weekday: reading.date().strftime("%A").to_string(),

@@ -1,7 +1,10 @@
 //! `unriddle dates`
 
+mod columns;
+mod convert;
 mod decode;
 mod explain;
+mod infer;
 
 use clap::{Args, Subcommand};
 
@@ -20,6 +23,8 @@ pub struct Dates {
 enum Command {
     Decode(decode::Decode),
     Explain(explain::Explain),
+    Infer(infer::Infer),
+    Convert(convert::Convert),
 }
 
 impl Dates {
@@ -27,6 +32,8 @@ impl Dates {
         match self.command {
             Command::Decode(decode) => decode.run(reporter),
             Command::Explain(explain) => explain.run(reporter),
+            Command::Infer(infer) => infer.run(reporter),
+            Command::Convert(convert) => convert.run(reporter),
         }
     }
 }

@@ -1,0 +1,72 @@
+//! The text of one cell of a table, to a located AST.
+
+pub mod ast;
+pub mod pattern;
+mod syntax;
+mod time;
+mod words;
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, ISO_8859_2, WINDOWS_1250, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use self::ast::Cell;
+pub use self::time::Time;
+use crate::source::{Character, cleaned};
+
+/// No date is longer, so longer text is not even parsed.
+const LONGEST: usize = 80;
+
+/// A file does not say which code page it is in. These cover the five languages of month names.
+const CODE_PAGES: [&Encoding; 3] = [WINDOWS_1252, WINDOWS_1250, ISO_8859_2];
+
+const MISSING: [&str; 18] = [
+    "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "(null)", "nil", "none", "\\n", "?",
+    "brak", "k.a.", "\u{2013}", "\u{2014}", "(blank)",
+];
+
+/// The date in `text`, if the grammar accepts it. Its spans are into the plain form of the text.
+#[inline]
+pub fn parse(text: &[u8]) -> Option<Cell> {
+    parse_plain(text).map(|(cell, _)| cell)
+}
+
+#[inline]
+fn parse_plain(text: &[u8]) -> Option<(Cell, Cow<'_, [u8]>)> {
+    if text.len() > LONGEST {
+        return None;
+    }
+    if text.is_ascii() {
+        return Some((syntax::parse(text)?, text.into()));
+    }
+    let mut plain_forms = decodings(text).map(|decoded| plain(&decoded).into_bytes());
+    plain_forms.find_map(|plain| Some((syntax::parse(&plain)?, plain.into())))
+}
+
+/// `text` as UTF-8 if it is that, or else in each legacy code page.
+pub fn decodings(text: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+    let utf8 = str::from_utf8(text).ok().map(Cow::from);
+    let code_pages = if utf8.is_some() { &[][..] } else { &CODE_PAGES };
+    utf8.into_iter().chain(code_pages.iter().map(|page| page.decode_without_bom_handling(text).0))
+}
+
+/// Drops accents and direction marks, and makes typographic spaces and dashes plain.
+fn plain(text: &str) -> String {
+    let simplify = |character| match character {
+        '\u{200B}' | '\u{200E}' | '\u{200F}' => None,
+        'º' | '°' => Some('o'),
+        _ if is_combining_mark(character) => None,
+        _ if character.is_whitespace() => Some(' '),
+        _ => Character::lookalike_of(character).or(Some(character)),
+    };
+    text.nfd().filter_map(simplify).collect()
+}
+
+/// Whether `text` says that there is no value: a word such as `NA`, or only zeros and punctuation.
+pub fn is_missing(text: &[u8]) -> bool {
+    text.iter().all(|byte| b"0-/.: T".contains(byte)) && text != b"T"
+        || MISSING.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text))
+        || text[0] >= 0x80 && cleaned(text).trim_ascii().is_empty()
+}

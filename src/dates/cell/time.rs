@@ -1,0 +1,82 @@
+//! A time of day that is known to exist.
+
+use std::fmt;
+
+use super::ast::{Clock, Zone};
+use crate::source::parse::Number;
+
+const SECONDS_A_DAY: u64 = 24 * 60 * 60;
+
+/// Unlike `jiff`'s time, it keeps a leap second, `24:00`, and every written digit of a fraction.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Time {
+    hour: u8,
+    minute: u8,
+    second: u8,
+    fraction: Option<Number>,
+    zone: Option<Zone>,
+}
+
+impl Time {
+    pub fn new(clock: &Clock) -> Option<Self> {
+        let value = |number: Option<Number>| number.map_or(0, |number| number.value);
+        let (minute, second) = (value(clock.minute), value(clock.second));
+        let is_on_the_hour = minute + second + value(clock.fraction) == 0;
+        let hour = match (clock.hour.value, clock.meridiem) {
+            (hour @ 1..=12, Some(half)) => hour % 12 + half.value as u64,
+            (hour @ 0..=23, None) => hour,
+            (24, None) if is_on_the_hour => 24,
+            _ => return None,
+        };
+        let zone = clock.zone.map(|(zone, _)| zone);
+        let is_far = matches!(
+            zone,
+            Some(Zone::Offset { hours: 24.., .. } | Zone::Offset { minutes: Some(60..), .. })
+        );
+        (minute < 60 && second <= 60 && !is_far).then_some(Self {
+            hour: hour as u8,
+            minute: minute as u8,
+            second: second as u8,
+            fraction: clock.fraction,
+            zone,
+        })
+    }
+
+    /// The time that the fraction of a serial number stands for, to the nearest second.
+    pub fn of_day(fraction: Number) -> Self {
+        let unit = 10_u128.pow(fraction.span.len() as u32);
+        let seconds = (u128::from(fraction.value) * u128::from(SECONDS_A_DAY) + unit / 2) / unit;
+        let seconds = (seconds as u64).min(SECONDS_A_DAY - 1);
+        let [hour, minute, second] =
+            [seconds / 3600, seconds / 60 % 60, seconds % 60].map(|n| n as u8);
+        Self { hour, minute, second, ..Self::default() }
+    }
+
+    /// The time since midnight. A leap second counts as the second before it.
+    pub fn since_midnight(self) -> jiff::SignedDuration {
+        let seconds = (i64::from(self.hour) * 60 + i64::from(self.minute)) * 60
+            + i64::from(self.second.min(59));
+        let nanoseconds = self.fraction.map_or(0, |fraction| {
+            u128::from(fraction.value) * 1_000_000_000 / 10_u128.pow(fraction.span.len() as u32)
+        });
+        jiff::SignedDuration::new(seconds, nanoseconds as i32)
+    }
+}
+
+/// In ISO 8601's extended format.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:02}:{:02}:{:02}", self.hour, self.minute, self.second)?;
+        if let Some(fraction) = self.fraction {
+            write!(f, ".{fraction}")?;
+        }
+        match self.zone {
+            None => Ok(()),
+            Some(Zone::Utc) => f.write_str("Z"),
+            Some(Zone::Offset { sign, hours, minutes: None }) => write!(f, "{sign}{hours:02}"),
+            Some(Zone::Offset { sign, hours, minutes: Some(minutes) }) => {
+                write!(f, "{sign}{hours:02}:{minutes:02}")
+            }
+        }
+    }
+}

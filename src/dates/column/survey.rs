@@ -1,0 +1,189 @@
+//! Finds a table's date columns and judges each.
+
+use super::evidence::{self, Evidence};
+use super::rules::{Digits, Rules};
+use super::series::{self, Track};
+use super::source::Kind;
+use super::verdict::{Column, Group, Verdict};
+use crate::Error;
+use crate::dates::cell;
+use crate::dates::table::Table;
+use crate::report::counted;
+
+pub struct Survey {
+    pub rows: u64,
+    pub columns: Vec<Column>,
+    /// Columns that were not taken, though they may hold dates.
+    pub passed_over: Vec<PassedOver>,
+}
+
+pub struct PassedOver {
+    pub index: usize,
+    /// How many of its cells are dates and how many are not; or `None`, for bare digits.
+    pub dates_and_others: Option<(u64, u64)>,
+}
+
+impl Survey {
+    /// Reads every row. Without `named` columns, it takes those that are mostly dates.
+    pub fn take(
+        table: &mut Table<'_>,
+        named: &[usize],
+        rules: Rules,
+        this_year: i16,
+    ) -> Result<Self, Error> {
+        let mut is_named = vec![false; named.iter().max().map_or(0, |last| last + 1)];
+        named.iter().for_each(|&index| is_named[index] = true);
+        let only = (!named.is_empty()).then_some(&is_named[..]);
+        let rules = Rules {
+            digits: if only.is_some() { Digits::FiveApart } else { Digits::None },
+            ..rules
+        };
+        let mut gathered = evidence::gather(table, &rules, only)?;
+        gathered.columns.resize_with(gathered.columns.len().max(is_named.len()), Evidence::default);
+
+        let mut survey = Self { rows: gathered.rows, columns: Vec::new(), passed_over: Vec::new() };
+        for (index, mut evidence) in gathered.columns.into_iter().enumerate() {
+            let (dates, others) = dates_and_others(&evidence);
+            if only.map_or(dates > 0 && dates >= others, |only| only[index]) {
+                let rules = settle_five_digits(&mut evidence, rules);
+                survey.columns.push(Column {
+                    index,
+                    missing: survey.rows.saturating_sub(evidence.dates() + evidence.invalid()),
+                    invalid: evidence.invalid(),
+                    groups: Group::all(&evidence, &rules, this_year),
+                    rules,
+                });
+            } else if only.is_none() && dates > 0 && dates * 4 >= others {
+                survey
+                    .passed_over
+                    .push(PassedOver { index, dates_and_others: Some((dates, others)) });
+            }
+        }
+        if only.is_none() {
+            survey.mention_bare_digits(table, rules);
+        }
+        survey.gather_hints(table)?;
+        Ok(survey)
+    }
+
+    /// A mention is only advice, so the first rows are enough for it.
+    fn mention_bare_digits(&mut self, table: &Table<'_>, rules: Rules) {
+        let rules = Rules { digits: Digits::FiveToEight, serials: None, ..rules.relaxed() };
+        for (index, cells) in &table.layout.digit_columns {
+            let dates = cells
+                .iter()
+                .filter(|text| cell::parse(text).and_then(|cell| rules.read(&cell)).is_some());
+            let is_taken = self.columns.binary_search_by_key(index, |column| column.index).is_ok();
+            if !is_taken && !cells.is_empty() && dates.count() * 10 >= cells.len() * 7 {
+                self.passed_over.push(PassedOver { index: *index, dates_and_others: None });
+            }
+        }
+        self.passed_over.sort_by_key(|column| column.index);
+        self.passed_over.dedup_by_key(|column| column.index);
+    }
+
+    fn gather_hints(&mut self, table: &mut Table<'_>) -> Result<(), Error> {
+        let mut open: Vec<(usize, Rules, &mut Group)> = Vec::new();
+        for Column { index, rules, groups, .. } in &mut self.columns {
+            let undecided = groups.iter_mut().filter(|group| group.verdict == Verdict::Undecided);
+            open.extend(undecided.map(|group| (*index, *rules, group)));
+        }
+        open.sort_by_key(|(index, _, group)| (*index, group.source));
+        let tracks = open.iter().flat_map(|&(column, rules, ref group)| {
+            group.contenders.iter().map(move |contender| Track {
+                column,
+                rules,
+                source: group.source,
+                order: contender.order,
+                years: contender.placement.map(|placement| placement.years).or(rules.years),
+            })
+        });
+        let tracks: Vec<Track> = tracks.collect();
+        if tracks.is_empty() {
+            return Ok(());
+        }
+        let mut series = series::follow(table, &tracks)?.into_iter();
+        for (.., group) in open {
+            let own: Vec<_> = series.by_ref().take(group.contenders.len()).collect();
+            group.take_hints(&own);
+        }
+        Ok(())
+    }
+
+    /// The error for a table in which no column was taken.
+    pub fn no_date_column(&self, table: &Table<'_>) -> Error {
+        let layout = &table.layout;
+        let help = match &self.passed_over[..] {
+            [] if self.rows == 0 => {
+                "there is no row below the header; if that line is data, say --no-header".to_owned()
+            }
+            [] => format!(
+                "the input was read as {} of {}; if that is wrong, say --delimiter\n\
+                 to see why a column's cells are not dates, or to read serial numbers, name it with --column",
+                counted(self.rows, "row"),
+                layout.shape(),
+            ),
+            columns => columns
+                .iter()
+                .take(5)
+                .map(|column| column.advice(table))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        };
+        Error::new("dates::no_date_column", "no column is mostly dates").with_help(help).at_start()
+    }
+}
+
+impl PassedOver {
+    pub fn advice(&self, table: &Table<'_>) -> String {
+        let holds = match self.dates_and_others {
+            Some((dates, others)) => {
+                format!("has {} among {}", counted(dates, "date"), counted(dates + others, "value"))
+            }
+            None => "has bare digits, which may be dates or identifiers".to_owned(),
+        };
+        format!(
+            "{} {holds}; to read it, say --column {}",
+            table.layout.describe(self.index),
+            self.index + 1
+        )
+    }
+}
+
+/// How many cells speak for a column being dates, and how many against.
+///
+/// A spreadsheet in the wrong locale turns many of a column's dates into serial numbers, so those
+/// count for neither side. They cannot outweigh real dates without end, as they may be prices.
+fn dates_and_others(evidence: &Evidence) -> (u64, u64) {
+    let serials =
+        evidence.tallies.iter().filter(|tally| tally.signature.source.kind == Kind::Serial);
+    let serials: u64 = serials.map(|tally| tally.rows).sum();
+    let dates = evidence.dates() - serials + evidence.excluded;
+    let numbers = serials + evidence.serial_like;
+    (dates, evidence.foreign + if numbers > 20 * dates { numbers } else { 0 })
+}
+
+/// `41012` is 4 October 2012 without its zero, or the serial number of 13 April 2012. It is read
+/// as a date beside six-digit dates, or where the column has nothing else and all such cells fit.
+fn settle_five_digits(evidence: &mut Evidence, rules: Rules) -> Rules {
+    if rules.digits == Digits::None {
+        return rules;
+    }
+    let rows = |wanted: fn(&evidence::Signature) -> bool| -> u64 {
+        evidence
+            .tallies
+            .iter()
+            .filter(|tally| wanted(&tally.signature))
+            .map(|tally| tally.rows)
+            .sum()
+    };
+    let five = rows(|signature| signature.source.kind == Kind::FiveDigits);
+    let six = rows(|signature| signature.source.kind == Kind::Bare && signature.has_short_year());
+    if six == 0 && (five < evidence.dates() || evidence.serial_like > 0) {
+        evidence.tallies.retain(|tally| tally.signature.source.kind != Kind::FiveDigits);
+        evidence.serial_like += five;
+        return Rules { digits: Digits::SixToEight, ..rules };
+    }
+    evidence.rename(Kind::FiveDigits, Kind::Bare);
+    Rules { digits: Digits::FiveToEight, ..rules }
+}

@@ -1,0 +1,186 @@
+//! Finds rows and fields as RFC 4180 has them, with the liberties that real files take.
+//!
+//! A quote is special only at the start of a field, spaces aside. LF, CRLF and CR all end a row.
+//! A general CSV reader copies and unescapes every field; this only finds their edges, 64 bytes
+//! at a time, which is what lets two passes over a file outrun one pass of other tools.
+
+use std::ops::Range;
+
+use wide::u8x16;
+
+const BLOCK: usize = 64;
+
+/// The byte between fields. Plain lines have the line break for one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Delimiter(pub u8);
+
+impl Delimiter {
+    pub const NONE: Self = Self(b'\n');
+
+    pub fn new(byte: u8) -> Option<Self> {
+        let is_usable =
+            byte.is_ascii_punctuation() && byte != b'"' || byte == b'\t' || byte == b' ';
+        is_usable.then_some(Self(byte))
+    }
+
+    pub fn ends_field(self, byte: u8) -> bool {
+        byte == self.0 || is_line_break(byte)
+    }
+}
+
+pub fn is_line_break(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+/// Calls `visit` with the column and the extent of each field of `rows`, quotes included.
+///
+/// A blank line is one empty field.
+#[inline]
+pub fn for_each(rows: &[u8], delimiter: Delimiter, mut visit: impl FnMut(usize, Range<usize>)) {
+    let (mut column, mut start) = (0, 0);
+    let mut marks = Marks::new(rows, [delimiter.0, b'\n', b'\r', b'"']);
+    while let Some(at) = marks.next() {
+        let byte = rows[at];
+        if byte == b'"' {
+            if opens_field(rows, at, delimiter) {
+                marks.pass_quoted();
+            }
+            continue;
+        }
+        let ends_crlf = at == start && byte == b'\n' && at > 0 && rows[at - 1] == b'\r';
+        if !ends_crlf {
+            visit(column, start..at);
+        }
+        column = if is_line_break(byte) { 0 } else { column + 1 };
+        start = at + 1;
+    }
+    if start < rows.len() || column > 0 {
+        visit(column, start..rows.len());
+    }
+}
+
+/// The extent of a field's text, within its quotes and padding.
+#[inline]
+pub fn content(rows: &[u8], field: Range<usize>) -> Range<usize> {
+    let trim = |range: Range<usize>| {
+        let end = range.start + rows[range.clone()].trim_ascii_end().len();
+        end - rows[range].trim_ascii().len()..end
+    };
+    match rows[field.clone()] {
+        [first, .., last] if first > b'"' && last > b'"' => field,
+        _ => match (trim(field.clone()), rows[field].trim_ascii()) {
+            (quoted, [b'"', .., b'"']) => trim(quoted.start + 1..quoted.end - 1),
+            (plain, _) => plain,
+        },
+    }
+}
+
+/// A quote that would swallow rows which were not meant to be in its field.
+#[derive(Clone, Copy, Debug)]
+pub enum BadQuote {
+    Unclosed {
+        open: usize,
+    },
+    /// The next quote is on a later line, and in the middle of a field.
+    Runaway {
+        open: usize,
+        close: usize,
+    },
+}
+
+/// How many bytes of `text` make whole rows. Unless `is_all`, more text follows.
+pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usize, BadQuote> {
+    // A CR at the very end may be half of a CRLF.
+    let last_break = |range: Range<usize>| {
+        let end = range.end
+            - usize::from(range.end == text.len() && text[range.clone()].ends_with(b"\r"));
+        memchr::memrchr2(b'\n', b'\r', &text[range.start..end]).map(|at| range.start + at + 1)
+    };
+    let mut quotes = Marks::new(text, [b'"'; 4]);
+    let has_quotes = memchr::memchr(b'"', text).is_some();
+    // The stretches outside quoted fields. Only the last that has a line break matters.
+    let mut outside = vec![0..text.len()];
+    while has_quotes && let Some(open) = quotes.next() {
+        if !opens_field(text, open, delimiter) {
+            continue;
+        }
+        outside.last_mut().expect("it starts with one").end = open;
+        let Some(close) = quotes.pass_quoted() else {
+            if is_all {
+                return Err(BadQuote::Unclosed { open });
+            }
+            break;
+        };
+        let next = text[close + 1..].iter().find(|&&byte| byte != b' ' || byte == delimiter.0);
+        if next.is_some_and(|&byte| !delimiter.ends_field(byte))
+            && last_break(open..close).is_some()
+        {
+            return Err(BadQuote::Runaway { open, close });
+        }
+        outside.push(close..text.len());
+    }
+    Ok(if is_all {
+        text.len()
+    } else {
+        outside.into_iter().rev().find_map(last_break).unwrap_or(0)
+    })
+}
+
+fn opens_field(text: &[u8], quote: usize, delimiter: Delimiter) -> bool {
+    let before = text[..quote].iter().rfind(|&&byte| byte != b' ' || byte == delimiter.0);
+    before.is_none_or(|&byte| delimiter.ends_field(byte))
+}
+
+/// The offsets of four chosen bytes in a text.
+struct Marks<'a> {
+    text: &'a [u8],
+    wanted: [u8x16; 4],
+    /// The end of the block that `bits` stands for.
+    end: usize,
+    bits: u64,
+}
+
+impl<'a> Marks<'a> {
+    #[inline]
+    fn new(text: &'a [u8], wanted: [u8; 4]) -> Self {
+        Self { text, wanted: wanted.map(u8x16::splat), end: 0, bits: 0 }
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.bits == 0 {
+            let rest = self.text.get(self.end..).filter(|rest| !rest.is_empty())?;
+            self.bits = match rest.first_chunk() {
+                Some(block) => self.find(block),
+                None => self.find(&std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
+            };
+            self.end += BLOCK;
+        }
+        let at = self.end - BLOCK + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(at)
+    }
+
+    #[inline]
+    fn find(&self, block: &[u8; BLOCK]) -> u64 {
+        let [a, b, c, d] = self.wanted;
+        block.as_chunks::<16>().0.iter().rev().fold(0, |bits, &lane| {
+            let lane = u8x16::from_array(lane);
+            let found = lane.simd_eq(a) | lane.simd_eq(b) | lane.simd_eq(c) | lane.simd_eq(d);
+            bits << 16 | u64::from(found.to_bitmask())
+        })
+    }
+
+    /// Passes the rest of a quoted field, in which `""` is a quote. Returns its closing quote.
+    #[inline]
+    fn pass_quoted(&mut self) -> Option<usize> {
+        loop {
+            let at = self.next()?;
+            match self.text[at..] {
+                [b'"', b'"', ..] => _ = self.next(),
+                [b'"', ..] => return Some(at),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! How a table is laid out: its delimiter, its header, and where its data starts.
+
+use super::fields::{self, Delimiter, is_line_break};
+use super::sample::{Look, Row, Sample};
+use super::store::Store;
+use super::{Place, header};
+use crate::report::{counted, joined, shorten};
+use crate::{Error, limits};
+
+const HEAD_BYTES: usize = 128 << 10;
+
+/// A head with fewer lines than this is read again, longer.
+const FEWEST_HEAD_LINES: usize = 4;
+
+/// In rising order of preference. The comma is low, as it also stands in numbers and in prose.
+const DELIMITERS: [u8; 4] = *b",|;\t";
+
+/// What the user says about the layout, in place of what would be detected.
+#[derive(Default)]
+pub struct Overrides<'a> {
+    pub delimiter: Option<Delimiter>,
+    pub has_header: Option<bool>,
+    /// Lines above the header, or above the data if there is none.
+    pub skip: Option<u64>,
+    /// The columns that the user asked for by name.
+    pub names: Vec<&'a str>,
+}
+
+pub struct Layout {
+    pub delimiter: Delimiter,
+    pub header: Option<Header>,
+    /// The offset of the first row of data.
+    pub body_start: u64,
+    /// Fields in the header or in a usual row, whichever is more.
+    pub width: usize,
+    /// The first date in a title row, under a column of dates. It may be data after all.
+    pub date_in_title: Option<Place>,
+    /// The columns that start with runs of digits, and those runs.
+    pub digit_columns: Vec<(usize, Vec<Vec<u8>>)>,
+}
+
+pub struct Header {
+    pub place: Place,
+    pub names: Vec<Vec<u8>>,
+}
+
+impl Layout {
+    pub fn detect(store: &mut Store, overrides: &Overrides<'_>) -> Result<Self, Error> {
+        let mut start = skip_lines(store, overrides.skip.unwrap_or(0))?;
+        let mut head = read_head(store, start)?;
+        if head.trim_ascii().is_empty() && start + head.len() as u64 == store.length() {
+            let message =
+                if start == 0 { "the input is empty" } else { "--skip leaves no row to read" };
+            return Err(Error::new("input::empty", message)
+                .with_help("give one date a line, or a CSV file")
+                .at_start());
+        }
+        let mut delimiter = overrides.delimiter;
+        // Excel's way to declare the delimiter.
+        if let [b's', b'e', b'p', b'=', declared, b'\r' | b'\n', ..] = head[..]
+            && let Some(declared) = Delimiter::new(declared)
+        {
+            delimiter.get_or_insert(declared);
+            let length = next_line(&head, "sep=;".len());
+            head.drain(..length);
+            start += length as u64;
+        }
+        let (sample, header) = match delimiter {
+            Some(delimiter) => with_header(Sample::new(&head, delimiter), overrides),
+            None => likeliest(&head, overrides),
+        };
+        Ok(Self::new(&sample, header, start))
+    }
+
+    fn new(sample: &Sample<'_>, header: Option<usize>, start: u64) -> Self {
+        let place = |range: &std::ops::Range<usize>| Place {
+            offset: start + range.start as u64,
+            length: range.len(),
+        };
+        let (above, body) = sample.rows.split_at(header.map_or(0, |header| header + 1));
+        let dated = sample.columns_of(Look::Date);
+        let date_in = |row: &Row| {
+            dated
+                .iter()
+                .find(|&&column| row.look(column) == Look::Date)
+                .map(|&column| place(&row.cells[column].0))
+        };
+        let runs = |column: usize| {
+            let cells = body.iter().filter_map(|row| row.cells.get(column));
+            cells
+                .filter(|cell| cell.1 != Look::Missing)
+                .map(|(text, _)| sample.head[text.clone()].to_vec())
+                .collect()
+        };
+        Self {
+            delimiter: sample.delimiter,
+            header: above.last().map(|row| Header {
+                place: place(&row.extent),
+                names: sample.texts(row).map(<[u8]>::to_vec).collect(),
+            }),
+            body_start: start
+                + above.last().map_or(0, |row| next_line(sample.head, row.extent.end)) as u64,
+            width: sample.width.max(above.last().map_or(0, |row| row.cells.len())),
+            date_in_title: above.iter().find_map(date_in),
+            digit_columns: sample
+                .columns_of(Look::Digits)
+                .into_iter()
+                .map(|column| (column, runs(column)))
+                .collect(),
+        }
+    }
+
+    /// The name in the header, unless it is empty or there is none.
+    pub fn name(&self, column: usize) -> Option<&[u8]> {
+        Some(self.header.as_ref()?.names.get(column)?.as_slice()).filter(|name| !name.is_empty())
+    }
+
+    /// "3 fields separated by `;`".
+    pub fn shape(&self) -> String {
+        let fields = counted(self.width as u64, "field");
+        match self.delimiter {
+            Delimiter::NONE => "one value".to_owned(),
+            Delimiter(b'\t') => format!("{fields} separated by tabs"),
+            Delimiter(byte) => format!("{fields} separated by `{}`", char::from(byte)),
+        }
+    }
+
+    /// A column as messages name it: "column 2 (`born`)".
+    pub fn describe(&self, column: usize) -> String {
+        let name = self.name(column).map(|name| format!(" (`{}`)", shorten(name)));
+        format!("column {}{}", column + 1, name.unwrap_or_default())
+    }
+
+    /// The column that `--column` means by `wanted`: a name, or else a number from 1.
+    pub fn find(&self, wanted: &str) -> Result<usize, Error> {
+        let named = |is_match: &dyn Fn(&[u8]) -> bool| -> Vec<usize> {
+            (0..self.width).filter(|&column| self.name(column).is_some_and(is_match)).collect()
+        };
+        let mut columns = named(&|name| name == wanted.as_bytes());
+        if columns.is_empty() {
+            columns = named(&|name| header::is_named(name, wanted));
+        }
+        match (&columns[..], wanted.parse::<usize>()) {
+            ([column], _) => Ok(*column),
+            ([], Ok(number)) if (1..=self.width).contains(&number) => Ok(number - 1),
+            ([], _) => Err(self.no_such_column(wanted)),
+            (several, _) => {
+                let numbers = joined(several.iter().map(|column| column + 1), "and");
+                Err(Error::new(
+                    "table::no_such_column",
+                    format!("columns {numbers} are all named `{}`", shorten(wanted)),
+                )
+                .with_help("give --column the number instead"))
+            }
+        }
+    }
+
+    fn no_such_column(&self, wanted: &str) -> Error {
+        const MOST_LISTED: usize = 60;
+        let help = match &self.header {
+            Some(header) => {
+                let names = header.names.iter().zip(1..).take(MOST_LISTED);
+                let listed: String = names
+                    .map(|(name, number)| format!("\n{number:>4}  {}", shorten(name)))
+                    .collect();
+                let more = if header.names.len() > MOST_LISTED { "\n   …" } else { "" };
+                format!("give --column one of these names or numbers:{listed}{more}")
+            }
+            None => format!(
+                "no header was found: give a number from 1 to {}, or say --header",
+                self.width
+            ),
+        };
+        Error::new("table::no_such_column", format!("there is no column `{}`", shorten(wanted)))
+            .with_help(help)
+    }
+}
+
+fn with_header<'a>(sample: Sample<'a>, overrides: &Overrides<'_>) -> (Sample<'a>, Option<usize>) {
+    let first = sample.rows.iter().position(|row| row.filled() > 0);
+    let found = || header::find(&sample, &overrides.names);
+    let header = match (overrides.has_header, overrides.skip) {
+        (Some(false), _) => None,
+        (Some(true), _) => first,
+        (None, Some(_)) => found().and(first),
+        (None, None) => found(),
+    };
+    (sample, header)
+}
+
+/// The delimiter that sets the most dates apart; among equals, the one that makes the best table.
+fn likeliest<'a>(head: &'a [u8], overrides: &Overrides<'_>) -> (Sample<'a>, Option<usize>) {
+    let merit = |(sample, header): &(Sample<'_>, Option<usize>)| {
+        let dates: usize = sample.rows.iter().map(|row| row.count(Look::Date)).sum();
+        let has_header =
+            header.is_some_and(|header| sample.rows[header].cells.len() >= sample.width);
+        (dates, has_header, sample.rows_of_width)
+    };
+    let present = DELIMITERS.into_iter().filter(|delimiter| head.contains(delimiter));
+    let tables =
+        present.map(|delimiter| with_header(Sample::new(head, Delimiter(delimiter)), overrides));
+    let plain = with_header(Sample::new(head, Delimiter::NONE), overrides);
+    let Some(table) = tables
+        .filter(|table| table.0.width > 1 || merit(table).0 > merit(&plain).0)
+        .max_by_key(merit)
+    else {
+        return plain;
+    };
+    // `25,03,2021` is a date under the header `date`, and three numbers under `d,m,y`.
+    let ((dates, has_header, _), (plain_dates, plain_has_header, _)) =
+        (merit(&table), merit(&plain));
+    let is_plain =
+        !has_header && plain_dates > 0 && (plain_dates, plain_has_header) > (dates, false);
+    if is_plain { plain } else { table }
+}
+
+/// The first whole lines from `start`.
+fn read_head(store: &mut Store, start: u64) -> Result<Vec<u8>, Error> {
+    let mut wanted = HEAD_BYTES;
+    loop {
+        let mut head = store.read(start, wanted)?;
+        if head.len() < wanted {
+            return Ok(head);
+        }
+        let lines = head.split(|&byte| is_line_break(byte)).filter(|line| !line.is_empty());
+        if lines.count() > FEWEST_HEAD_LINES || wanted >= limits::ROW_BYTES {
+            // Quotes are left to the first pass, which knows the delimiter.
+            let end = fields::whole_rows(&head, Delimiter(b','), false).ok().filter(|&end| end > 0);
+            head.truncate(end.or(memchr::memrchr(b'\n', &head).map(|at| at + 1)).unwrap_or(0));
+            return Ok(head);
+        }
+        wanted *= 2;
+    }
+}
+
+fn skip_lines(store: &mut Store, mut lines: u64) -> Result<u64, Error> {
+    let mut offset = 0;
+    while lines > 0 && offset < store.length() {
+        let block = store.read(offset, HEAD_BYTES + 1)?;
+        let searched = block.len().min(HEAD_BYTES);
+        let mut at = 0;
+        while lines > 0 && at < searched {
+            match memchr::memchr2(b'\n', b'\r', &block[at..searched]) {
+                Some(length) => (at, lines) = (next_line(&block, at + length), lines - 1),
+                None => at = searched,
+            }
+        }
+        offset += at as u64;
+    }
+    Ok(offset)
+}
+
+/// The offset after the line break at `end`.
+fn next_line(text: &[u8], end: usize) -> usize {
+    text.len().min(end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 })
+}
