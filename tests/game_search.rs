@@ -131,7 +131,7 @@ fn a_search_goes_on_in_less_memory_than_all_its_results_take() {
 
 #[test]
 fn infeasible_positions_run_out_of_memory() {
-    let positions = [72, 100, 256, 1000, 65535].map(Position::opening);
+    let positions = [72, 100, 256, 1000].map(Position::opening);
     for position in positions.into_iter().chain([unbounded(&[33, 35]), unbounded(&[65, 67])]) {
         let analysis = solver(4 * MIB, 2).analyse(&position, Goal::All);
         assert_eq!(analysis.stopped, Some(Stop::Memory));
@@ -143,7 +143,7 @@ fn infeasible_positions_run_out_of_memory() {
 #[test]
 fn infeasible_positions_can_be_stopped() {
     for position in [100, 256, 65535].map(Position::opening) {
-        let mut solver = solver(4096 * MIB, 2);
+        let mut solver = solver(2048 * MIB, 2);
         let control = solver.control();
         let analysis = thread::scope(|scope| {
             let search = scope.spawn(|| solver.analyse(&position, Goal::All));

@@ -4,9 +4,10 @@
 
 use std::sync::Arc;
 
-use super::Position;
 use super::diagram::{Diagram, NodeId};
 use super::memory::{Budget, List};
+use super::packed::Packed;
+use super::{Position, Stop};
 
 /// An index into the crown or into the parts.
 #[derive(Clone, Copy)]
@@ -26,6 +27,8 @@ pub struct Fork {
 pub struct Part {
     /// `None` until it is built, and again once it is dropped.
     pub diagram: Option<Arc<Diagram>>,
+    /// The words of the diagram, while they are taken out of it to save memory.
+    pub packed: Option<Box<Packed>>,
     /// How many numbers its largest position has available.
     pub largest_len: u32,
     /// Whether that position is lost, once the part is built. This outlives the diagram, so that
@@ -33,6 +36,36 @@ pub struct Part {
     pub largest_is_lost: Option<bool>,
     /// The last pass that reads it, named by its move.
     pub last_pass: u32,
+}
+
+impl Part {
+    pub fn new(largest: &Position, last_pass: u32) -> Self {
+        let largest_len = largest.len() as u32;
+        Self { diagram: None, packed: None, largest_len, largest_is_lost: None, last_pass }
+    }
+
+    pub fn forget(&mut self) {
+        (self.diagram, self.packed) = (None, None);
+    }
+
+    pub fn pack(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if let Some(diagram) = self.diagram.as_mut().and_then(Arc::get_mut)
+            && let Some(packed) = Packed::new(&diagram.words, budget)?
+        {
+            diagram.words = List::new(budget);
+            self.packed = Some(Box::new(packed));
+        }
+        Ok(())
+    }
+
+    pub fn unpack(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if let Some(packed) = &self.packed {
+            let diagram = self.diagram.as_mut().and_then(Arc::get_mut);
+            diagram.expect("a packed part has no readers").words = packed.unpack(budget)?;
+            self.packed = None;
+        }
+        Ok(())
+    }
 }
 
 /// A place in the atlas, from which to follow a position further.
@@ -84,9 +117,9 @@ impl Atlas {
                 }
             }
         };
-        match &part.diagram {
-            Some(diagram) => Some(diagram.is_lost(position, self.first_top)),
-            None => part.largest_is_lost.filter(|_| position.len() == part.largest_len as usize),
+        match (&part.diagram, &part.packed) {
+            (Some(diagram), None) => Some(diagram.is_lost(position, self.first_top)),
+            _ => part.largest_is_lost.filter(|_| position.len() == part.largest_len as usize),
         }
     }
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use super::diagram::{self, Diagram, ENDS, LOST, Node, NodeId, TableRef, WON};
 use super::memory::{Budget, List};
+use super::window::Window;
 use super::{Control, Position, Resources, Stop, table};
 
 /// The work between two reports to the control: well under a millisecond.
@@ -120,49 +121,6 @@ pub fn build(
     builder.report()?;
     let work = builder.work;
     Ok((scratch.export(first_new, root, &resources.budget)?, work))
-}
-
-/// The undecided numbers of a position, once they span no more than a word.
-#[derive(Clone, Copy)]
-struct Window {
-    /// Bit `i` is set if `base + i` is available and undecided.
-    open: u64,
-    base: u32,
-    /// Bit `n` is set if `n` is taken. No larger number can be a distance within the window.
-    taken: u64,
-}
-
-impl Window {
-    fn new(position: &Position, start: u32, base: u32) -> Self {
-        let mut window = Self { open: 0, base, taken: !(1 << 1) };
-        for number in position.available() {
-            window.taken &= !1u64.unbounded_shl(number);
-            if number >= start {
-                window.open |= 1 << (number - base);
-            }
-        }
-        window
-    }
-
-    fn least(self) -> u32 {
-        self.base + self.open.trailing_zeros()
-    }
-
-    fn take_least(mut self) -> Self {
-        // Steps of 1, 2, 4, ... times the number add up to each of its multiples.
-        let mut distance = self.least();
-        self.taken |= self.taken.unbounded_shl(distance);
-        while distance < u64::BITS / 2 {
-            distance *= 2;
-            self.taken |= self.taken << distance;
-        }
-        self.open &= !(self.taken << self.open.trailing_zeros());
-        self
-    }
-
-    fn skip_least(self) -> Self {
-        Self { open: self.open & (self.open - 1), ..self }
-    }
 }
 
 struct Builder<'a> {

@@ -1,4 +1,4 @@
-//! Threads that work through the tasks of a pass.
+//! Threads that work through the tasks of a plan.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -7,7 +7,7 @@ use super::atlas::{Atlas, Part};
 use super::builder::{self, Input, Region, Scratch};
 use super::diagram::Diagram;
 use super::memory::List;
-use super::pass::{Plan, Task};
+use super::plan::{Plan, Task};
 use super::{Resources, Stop};
 
 /// The builder's recursion is shallow.
@@ -125,9 +125,9 @@ impl<'a> Crew<'a> {
             board.readers[index] -= 1;
             if short_of_memory
                 && board.readers[index] == 0
-                && board.parts[index].last_pass <= self.plan.number
+                && board.parts[index].last_pass <= self.plan.last_pass
             {
-                board.parts[index].diagram = None;
+                board.parts[index].forget();
             }
             let node = node.unwrap_or(diagram.root);
             inputs.push((diagram, node))?;

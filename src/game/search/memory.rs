@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::MmapMut;
 
-use super::Stop;
+use super::{Stop, machine};
 
 /// How much the system must have to spare, for the small allocations that cannot report failure.
 const HEADROOM: usize = 8 << 20;
@@ -21,13 +21,23 @@ pub struct Budget(Arc<Account>);
 struct Account {
     limit: usize,
     used: AtomicUsize,
+    /// The bytes freed that the allocator may still hold on to.
+    freed: AtomicUsize,
     /// Up to this use, the system was seen to have headroom.
     checked: AtomicUsize,
 }
 
 impl Budget {
-    pub fn new(limit: usize) -> Self {
-        Self(Arc::new(Account { limit, used: 0.into(), checked: CHECK_INTERVAL.into() }))
+    /// An eighth of `bytes` is set aside for the allocator: half for freed memory that it still
+    /// holds, and half for its gaps and records.
+    pub fn new(bytes: usize) -> Self {
+        let limit = bytes - bytes / 8;
+        Self(Arc::new(Account {
+            limit,
+            used: 0.into(),
+            freed: 0.into(),
+            checked: CHECK_INTERVAL.into(),
+        }))
     }
 
     pub fn used(&self) -> usize {
@@ -53,10 +63,14 @@ impl Claim {
     }
 
     pub fn add(&mut self, bytes: usize) -> Result<(), Stop> {
-        let Account { limit, used, checked } = &*self.budget.0;
+        let Account { limit, used, freed, checked } = &*self.budget.0;
         let within_limit = |used: usize| used.checked_add(bytes).filter(|sum| sum <= limit);
         let before = used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| Stop::Memory)?;
         self.bytes += bytes;
+        if freed.load(Relaxed) > limit - (before + bytes) + limit / 16 {
+            freed.store(0, Relaxed);
+            machine::return_freed_memory();
+        }
         if before + bytes > checked.load(Relaxed) {
             // The mapping is never touched: it costs address space for a moment, and no memory.
             MmapMut::map_anon(bytes.saturating_add(HEADROOM)).map_err(|_| Stop::Memory)?;
@@ -69,6 +83,7 @@ impl Claim {
 impl Drop for Claim {
     fn drop(&mut self) {
         self.budget.0.used.fetch_sub(self.bytes, Relaxed);
+        self.budget.0.freed.fetch_add(self.bytes, Relaxed);
     }
 }
 

@@ -5,24 +5,27 @@
 //! explains the method. From the inside out:
 //!
 //! - `diagram`: what a set of lost positions looks like;
-//! - `table`: its bit-parallel leaves, for games under a bound;
-//! - `builder`: the recursion that makes one part of it;
-//! - `atlas`: the parts put together;
-//! - `pass`, `crew`: all parts for one move of the position, planned and then shared by threads;
-//! - `sweep`: one pass after another.
+//! - `table`: its bit-parallel leaves;
+//! - `builder`: the recursion that makes one part of it, mostly on a `window` of numbers;
+//! - `atlas`: the parts put together, some of them `packed`;
+//! - `pace`, `plan`, `crew`: which parts to build next, and the threads that build them;
+//! - `sweep`: all of that for one move of the position after another.
 
 mod atlas;
 mod builder;
 mod control;
-mod cpu;
 mod crew;
 mod diagram;
+mod machine;
 mod memory;
-mod pass;
+mod pace;
+mod packed;
+mod plan;
 mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
+mod window;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -30,7 +33,7 @@ use std::num::NonZeroUsize;
 pub use control::Control;
 
 use super::Position;
-use cpu::Cpu;
+use machine::Cpu;
 use memory::Budget;
 use sweep::{Sweep, Tuning};
 
@@ -109,7 +112,7 @@ impl Solver {
         Self {
             resources: Resources {
                 budget: Budget::new(limits.memory),
-                threads: limits.threads.get(),
+                threads: limits.threads.get().min(1 + limits.memory / BYTES_PER_THREAD),
                 cpu: Cpu::detect(),
                 control: Control::default(),
             },
@@ -180,6 +183,9 @@ impl fmt::Debug for Solver {
         f.debug_struct("Solver").finish_non_exhaustive()
     }
 }
+
+/// Each further thread needs space to build in, which a small budget cannot spare.
+const BYTES_PER_THREAD: usize = 16 << 20;
 
 /// The least move that needs a search; see `Solver::wins`.
 const LEAST_MOVE: u32 = 4;

@@ -1,25 +1,26 @@
 //! A search in progress: one pass for each move of its root, from the least up.
 
-use super::atlas::{Atlas, Cursor, Link};
+use super::atlas::{Atlas, Cursor, Link, Part};
 use super::diagram::WON;
 use super::memory::{Budget, List};
-use super::pass::{self, Plan, Planner};
+use super::pace::Pace;
+use super::plan::{Plan, Planner};
 use super::{LEAST_MOVE, Position, Resources, Stop, crew, table};
 
 /// Up to this bound the whole game takes so little time that one sweep serves every position.
 const SMALL_BOUND: u32 = 20;
-/// A task may always be this share of its pass: that is fine enough to keep threads busy.
-const TASKS_PER_PASS: u64 = 256;
 
 /// Choices that bear on speed and memory, never on the answer.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// How many top numbers the tables cover, for a given root.
-    pub top: fn(&Position) -> u32,
+    /// How many top numbers the tables cover, given the largest number.
+    pub top: fn(u32) -> u32,
     /// The work at which a task is worth splitting, for a root with so many moves.
     pub task_work: fn(u64) -> u64,
     /// While no more than this is in use, spent parts are kept for later questions.
     pub keep_bytes: usize,
+    /// While more than this is in use, parts that wait for a later pass are packed.
+    pub pack_bytes: usize,
 }
 
 impl Tuning {
@@ -29,6 +30,7 @@ impl Tuning {
             // Setting up a task takes up to one walk along all moves for each move.
             task_work: |moves| (8 * moves * moves).max(1 << 17),
             keep_bytes: (limit / 4).min(16 << 20),
+            pack_bytes: limit / 2,
         }
     }
 }
@@ -37,30 +39,33 @@ pub struct Sweep {
     root: Position,
     tuning: Tuning,
     atlas: Atlas,
-    /// The finished passes, each by its move. The last pass has all the top moves.
+    /// The passes so far, each by its move. The last pass has all the top moves.
     passes: List<(u32, Link)>,
     /// For the moves of those passes, where they lead when all numbers so far are skipped.
     cursors: List<Cursor>,
-    /// See `Planner::new`.
-    max_open: usize,
+    pace: Pace,
     /// False after the last pass, and after one that was cut short: it may have dropped its inputs.
     can_advance: bool,
 }
 
 impl Sweep {
     /// A sweep that covers `position`, in which 2 and 3 are available.
-    pub fn new(position: &Position, tuning: Tuning, budget: &Budget) -> Self {
-        let largest = position.largest().unwrap_or(0);
-        let root =
-            if largest <= SMALL_BOUND { Position::opening(SMALL_BOUND) } else { position.clone() };
-        let first_top = largest.max(SMALL_BOUND) + 1 - (tuning.top)(&root);
+    pub fn new(position: &Position, mut tuning: Tuning, budget: &Budget) -> Self {
+        let largest = position.largest().unwrap_or(0).max(SMALL_BOUND);
+        let root = if largest == SMALL_BOUND {
+            // It has to answer for all positions, so it must forget none.
+            (tuning.keep_bytes, tuning.pack_bytes) = (usize::MAX, usize::MAX);
+            Position::opening(SMALL_BOUND)
+        } else {
+            position.clone()
+        };
         Self {
+            pace: Pace::new((tuning.task_work)(root.len() as u64)),
             root,
             tuning,
-            atlas: Atlas::new(first_top, budget),
+            atlas: Atlas::new(largest + 1 - (tuning.top)(largest), budget),
             passes: List::new(budget),
             cursors: List::new(budget),
-            max_open: usize::MAX,
             can_advance: true,
         }
     }
@@ -86,30 +91,50 @@ impl Sweep {
         self.atlas.is_lost(link, position)
     }
 
-    /// Runs the next pass.
+    /// Runs the next few passes.
     pub fn advance(&mut self, resources: &Resources) -> Result<(), Stop> {
         self.can_advance = false;
         let first_top = self.atlas.first_top;
         let least = self.passes.last().map_or(LEAST_MOVE, |&(number, _)| number + 1);
-        let number =
-            (least..first_top).find(|&number| self.root.is_available(number)).unwrap_or(first_top);
-        let position = if number < first_top { self.root.after(number) } else { self.root.clone() };
-
-        let if_taken = pass::divide(&self.atlas, &mut self.cursors, number, resources)?;
-        let (link, plan) = Planner::new(number, self.max_open, &mut self.atlas, resources)
-            .plan(&position, if_taken)?;
-        let keep_bytes = if self.is_small() { usize::MAX } else { self.tuning.keep_bytes };
-        let work = crew::run(&plan, &mut self.atlas, keep_bytes, resources)?;
-        self.passes.push((number, link))?;
-        self.cursors.push(link.into())?;
-
-        self.catch_up_cursors(number + 1);
-        self.refine_tasks(&plan, &work);
-        if resources.budget.used() > keep_bytes {
-            let spent = self.atlas.parts.iter_mut().filter(|part| part.last_pass <= number);
-            spent.for_each(|part| part.diagram = None);
+        let moves = (least..first_top).filter(|&number| self.root.is_available(number));
+        let mut planner = Planner::new(self.pace.max_open(), &mut self.atlas, resources);
+        for number in moves.chain([first_top]).take(self.pace.passes()) {
+            self.passes.push((number, planner.add_pass(&self.root, number, &mut self.cursors)?))?;
         }
-        self.can_advance = number < first_top;
+        let plan = planner.finish();
+        self.make_room(&plan, resources)?;
+        let keep_bytes = self.tuning.keep_bytes;
+        let work = crew::run(&plan, &mut self.atlas, keep_bytes, resources)?;
+
+        self.pace.adjust(&plan.tasks, &work);
+        self.catch_up_cursors(plan.last_pass + 1);
+        if resources.budget.used() > keep_bytes {
+            let spent = self.atlas.parts.iter_mut().filter(|part| part.last_pass <= plan.last_pass);
+            spent.for_each(Part::forget);
+        }
+        self.can_advance = plan.last_pass < first_top;
+        Ok(())
+    }
+
+    /// Unpacks the parts that `plan` reads, after packing others if memory is short.
+    fn make_room(
+        &mut self,
+        plan: &Plan,
+        Resources { budget, control, .. }: &Resources,
+    ) -> Result<(), Stop> {
+        // Those without a last pass are small, and all passes read them.
+        let can_wait = |part: &&mut Part| (plan.last_pass + 1..u32::MAX).contains(&part.last_pass);
+        for part in self.atlas.parts.iter_mut().filter(can_wait) {
+            if budget.used() <= self.tuning.pack_bytes {
+                break;
+            }
+            control.check()?;
+            part.pack(budget)?;
+        }
+        for &(part, _) in plan.inputs.iter() {
+            control.check()?;
+            self.atlas.parts[part as usize].unpack(budget)?;
+        }
         Ok(())
     }
 
@@ -124,16 +149,5 @@ impl Sweep {
             }
             cursor.node != Some(WON)
         });
-    }
-
-    /// Makes later tasks smaller if some of this pass were too large. Their work grows about
-    /// exponentially with their open numbers, at a rate that only measuring tells.
-    fn refine_tasks(&mut self, plan: &Plan, work: &[u64]) {
-        let share = work.iter().sum::<u64>() / TASKS_PER_PASS;
-        let wanted = (self.tuning.task_work)(self.root.len() as u64).max(share);
-        for (task, &work) in plan.tasks.iter().zip(work).filter(|&(_, &work)| work > wanted) {
-            let open = task.open as f64 * (wanted as f64).log(work as f64);
-            self.max_open = self.max_open.min(open as usize);
-        }
     }
 }

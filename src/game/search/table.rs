@@ -1,20 +1,20 @@
-//! The leaves of a diagram under a bound: one bit for each subset of the available top numbers.
+//! The leaves of a diagram: one bit for each subset of the available top numbers.
 //!
 //! Bit `s` is set if the position is lost in which the `i`th of those numbers is taken for each
 //! bit `i` of `s`. So the first six numbers choose a bit in a word, and the others choose the word.
 
-use super::Position;
-use super::cpu::{Instructions, Kernel};
+use std::array;
+
+use super::machine::{Instructions, Kernel};
 use crate::game::position::ones;
 
-/// A table covers at most this many numbers, and then takes some tens of milliseconds to fill.
-const MAX_TOP: u32 = 24;
+/// A table covers at most this many numbers, and then fills a mebibyte.
+const MAX_TOP: u32 = 23;
 
-/// How many top numbers to cover. They lie in the upper half, so that no sum of two is available.
-pub fn best_top(root: &Position) -> u32 {
-    let largest = root.largest().unwrap_or(0);
-    let least_taken = (2..).find(|&number| !root.is_available(number)).unwrap_or(0);
-    if 3 * least_taken < largest { 0 } else { (largest / 3).min(MAX_TOP) }
+/// How many top numbers to cover if `largest` is the largest. They must lie in the upper half, so
+/// that no sum of two is available. Beyond a third, too many of their subsets are no positions.
+pub fn best_top(largest: u32) -> u32 {
+    (largest / 3).min(MAX_TOP)
 }
 
 /// The words in a table over the numbers in `top`.
@@ -145,7 +145,11 @@ fn settle(cpu: impl Instructions, words: &mut [u64], top: u64, taken: u64) {
     words[0] |= unused;
     let distances = taken & ((1 << MAX_TOP) - 2);
     if ones(distances).all(|distance| top & top << distance == 0) {
-        settle_free(words);
+        if words.len() < BLOCK {
+            settle_free(words.as_chunks_mut().0, |[word]| [parents(word)])
+        } else {
+            settle_free(words.as_chunks_mut().0, block_parents)
+        }
     } else {
         settle_linked(cpu, words, top, distances);
     }
@@ -157,9 +161,18 @@ fn parents(word: u64) -> u64 {
     (0..6).fold(0, |parents, i| parents | word >> (1 << i) & WITHOUT[i])
 }
 
+/// The subsets within a block that are one number short of a subset in `block`.
+#[inline(always)]
+fn block_parents(block: [u64; BLOCK]) -> [u64; BLOCK] {
+    array::from_fn(|index| {
+        let with = |bit: usize| if index & bit == 0 { block[index | bit] } else { 0 };
+        parents(block[index]) | with(1) | with(2) | with(4)
+    })
+}
+
 /// A subset depends only on larger ones, so each round makes one more size right.
 #[inline(always)]
-fn fixed_point(mut lost: u64, round: impl Fn(u64) -> u64) -> u64 {
+fn fixed_point<T: Copy + PartialEq>(mut lost: T, round: impl Fn(T) -> T) -> T {
     loop {
         let next = round(lost);
         if next == lost {
@@ -169,17 +182,22 @@ fn fixed_point(mut lost: u64, round: impl Fn(u64) -> u64) -> u64 {
     }
 }
 
-/// Settles a table in which a top move takes just its own number.
+/// Settles a table in which a top move takes just its own number, `N` words at a time.
 #[inline(always)]
-fn settle_free(words: &mut [u64]) {
-    for index in (0..words.len()).rev() {
-        let open = !words[index];
-        words[index] = fixed_point(open, |lost| open & !parents(lost));
-        // This completes a run of words that all have one number taken. Their lost subsets win
+fn settle_free<const N: usize>(items: &mut [[u64; N]], parents: impl Fn([u64; N]) -> [u64; N]) {
+    for index in (0..items.len()).rev() {
+        let open = items[index].map(|won| !won);
+        items[index] = fixed_point(open, |lost| {
+            let won = parents(lost);
+            array::from_fn(|i| open[i] & !won[i])
+        });
+        // This completes a run of items that all have one number taken. Their lost subsets win
         // the same subsets in the run before, which lack it.
         let run = index & index.wrapping_neg();
-        let (before, after) = words.split_at_mut(index);
-        or(&mut before[index - run..], after);
+        let (before, after) = items.split_at_mut(index);
+        for (won, lost) in before[index - run..].iter_mut().zip(after) {
+            or(won, lost);
+        }
     }
 }
 
@@ -194,7 +212,7 @@ fn settle_linked(cpu: impl Instructions, words: &mut [u64], top: u64, distances:
         let forcing = cpu.extract(distances.reverse_bits() >> (63 - number), top) as usize;
         *forced_by = (!WITHIN[63 - forcing % 64], forcing / 64);
     }
-    let in_word: [u64; 6] = std::array::from_fn(|i| forced_by[i].0 & WITHOUT[i]);
+    let in_word: [u64; 6] = array::from_fn(|i| forced_by[i].0 & WITHOUT[i]);
     let lacking_in_word = in_word.iter().fold(0, |all, bits| all | bits);
     let used = WITHIN[(1 << top.count_ones().min(6)) - 1];
     for index in (0..words.len()).rev() {

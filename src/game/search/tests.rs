@@ -45,20 +45,23 @@ impl BruteForce {
 }
 
 fn solver(memory: usize, threads: usize) -> Solver {
-    Solver::new(Limits { memory, threads: NonZeroUsize::new(threads).unwrap() })
+    let mut solver = Solver::new(Limits { memory, threads: NonZeroUsize::MIN });
+    solver.resources.threads = threads;
+    solver
 }
 
 /// A solver for each path. Small positions get the tiny parts, the threads and the forgetting
 /// that only large ones would.
 fn every_solver() -> Vec<Solver> {
-    let tops: [fn(&Position) -> u32; 4] =
-        [|_| 0, |_| 5, table::best_top, |root| (root.largest().unwrap() / 2).min(14)];
+    let tops: [fn(u32) -> u32; 4] =
+        [|_| 0, |_| 5, table::best_top, |largest| (largest / 2).min(14)];
     let mut solvers = vec![solver(usize::MAX, 2)];
     for top in tops {
         for (cpu, threads) in [(Cpu::Portable, 1), (Cpu::detect(), 3)] {
             let mut solver = solver(usize::MAX, threads);
             solver.resources.cpu = cpu;
-            solver.tuning = Tuning { top, task_work: |moves| 4 * moves, keep_bytes: 0 };
+            solver.tuning =
+                Tuning { top, task_work: |moves| 4 * moves, keep_bytes: 0, pack_bytes: 0 };
             solvers.push(solver);
         }
     }
@@ -124,7 +127,7 @@ fn every_position_is_right_in_the_diagram_of_the_opening() {
     let mut brute_force = BruteForce::default();
     let positions = every_position(29);
     for mut solver in every_solver() {
-        solver.tuning.keep_bytes = usize::MAX;
+        solver.tuning = Tuning { keep_bytes: usize::MAX, pack_bytes: usize::MAX, ..solver.tuning };
         solver.analyse(&positions[0], Goal::All);
         let sweep = solver.sweep.unwrap();
         for position in positions[1..].iter().filter(|p| p.is_available(2) && p.is_available(3)) {

@@ -1,26 +1,48 @@
-//! Instructions that are chosen at run time. All `unsafe` code of the search is in this module.
+//! What depends on the processor or the C library. All `unsafe` code of the search is here.
 
 #![allow(unsafe_code)]
 
-use crate::game::position::ones;
+/// Hands freed memory back to the system. Left alone, glibc keeps it for the thread that first
+/// had it, and the process outgrows the memory in use by a third.
+pub fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `malloc_trim` has no preconditions, locks the heaps, and touches only free memory.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
 
 /// The bit operations that some processors have instructions for. The provided methods define them.
 pub trait Instructions: Copy {
     /// Packs the bits of `word` that `mask` selects into the low bits.
     #[inline]
     fn extract(self, word: u64, mask: u64) -> u64 {
-        ones(mask).enumerate().fold(0, |packed, (to, from)| packed | (word >> from & 1) << to)
+        runs(mask).fold(0, |packed, (run, shift)| packed | (word & run) >> shift)
     }
 
     /// Spreads the low bits of `word` to the places that `mask` selects.
     #[inline]
     fn deposit(self, word: u64, mask: u64) -> u64 {
-        ones(mask).enumerate().fold(0, |spread, (from, to)| spread | (word >> from & 1) << to)
+        runs(mask).fold(0, |spread, (run, shift)| spread | word << shift & run)
     }
 
     /// Starts to load `word` into the cache.
     #[inline]
     fn prefetch(self, _word: &u64) {}
+}
+
+/// Each run of set bits in `mask`, and how many clear bits lie below it.
+#[inline]
+fn runs(mut mask: u64) -> impl Iterator<Item = (u64, u32)> {
+    let mut set_below = 0;
+    std::iter::from_fn(move || {
+        let start = (mask != 0).then(|| mask.trailing_zeros())?;
+        let len = (mask >> start).trailing_ones();
+        let run = (u64::MAX >> (u64::BITS - len) << start, start - set_below);
+        mask ^= run.0;
+        set_below += len;
+        Some(run)
+    })
 }
 
 /// Code to be compiled once for each kind of processor.

@@ -1,4 +1,5 @@
-//! The plan of one pass: the positions in which a given move is the least one played.
+//! Dividing passes into tasks. A *pass* covers the positions that follow from the root with a
+//! given move as the least one played, and is named by that move.
 
 use std::ops::Range;
 
@@ -9,6 +10,8 @@ use super::{Position, Resources, Stop};
 
 /// What a part and a task hold outside of counted lists, the position's numbers aside.
 const SMALL_ALLOCATIONS: usize = 192;
+/// For each thread; see `Planner::finish`.
+const TASKS_PER_RUN: usize = 128;
 
 /// The building of one part: the positions that differ from `position` only from `start` on.
 pub struct Task {
@@ -24,13 +27,12 @@ pub struct Task {
 }
 
 pub struct Plan {
-    /// The move that the pass is named by.
-    pub number: u32,
+    pub last_pass: u32,
     /// Each after those whose parts it reads.
     pub tasks: List<Task>,
     /// Parts, and how far into each a cursor had got.
     pub inputs: List<(u32, Option<NodeId>)>,
-    _positions: Claim,
+    positions: Claim,
 }
 
 pub struct Planner<'a> {
@@ -43,29 +45,39 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    /// `max_open` must not exceed that of an earlier pass. A move leaves no more numbers open, so
+    /// `max_open` must not exceed that of an earlier plan. A move leaves no more numbers open, so
     /// the crown then ends no later where the move is taken, and every input is a part.
-    pub fn new(
-        number: u32,
-        max_open: usize,
-        atlas: &'a mut Atlas,
-        resources: &'a Resources,
-    ) -> Self {
+    pub fn new(max_open: usize, atlas: &'a mut Atlas, resources: &'a Resources) -> Self {
         let budget = &resources.budget;
         let (tasks, inputs) = (List::new(budget), List::new(budget));
-        let plan = Plan { number, tasks, inputs, _positions: Claim::empty(budget) };
+        let plan = Plan { last_pass: 0, tasks, inputs, positions: Claim::empty(budget) };
         Self { first_part: atlas.parts.len() as u32, atlas, resources, max_open, plan }
     }
 
-    /// Adds the crown and the unbuilt parts for `position`, in which the pass's move is taken.
-    pub fn plan(
-        mut self,
-        position: &Position,
-        cursors: List<Cursor>,
-    ) -> Result<(Link, Plan), Stop> {
-        let link = self.crown(position, self.plan.number, cursors, u32::MAX)?;
-        self.plan.tasks.sort_unstable_by_key(|task| (task.level, task.part));
-        Ok((link, self.plan))
+    /// Adds the crown and the unbuilt parts of the pass of `number`, or of all the top moves if it
+    /// is the first of them. `cursors` has one for each earlier pass, and moves past this one.
+    pub fn add_pass(
+        &mut self,
+        root: &Position,
+        number: u32,
+        cursors: &mut List<Cursor>,
+    ) -> Result<Link, Stop> {
+        self.plan.last_pass = number;
+        let position = if number < self.atlas.first_top { &root.after(number) } else { root };
+        let if_taken = self.divide(cursors, number)?;
+        let link = self.crown(position, number, if_taken, u32::MAX)?;
+        cursors.push(link.into())?;
+        Ok(link)
+    }
+
+    /// Orders the tasks. By level, neighbours can run at once; in the order of planning, the
+    /// readers of a part are close together, so it can be dropped early. Runs give some of both.
+    pub fn finish(mut self) -> Plan {
+        let run = TASKS_PER_RUN.saturating_mul(self.resources.threads);
+        self.plan
+            .tasks
+            .sort_unstable_by_key(|task| (task.part as usize / run, task.level, task.part));
+        self.plan
     }
 
     /// The recursion of the builder, with a task in place of each small enough subtree.
@@ -89,7 +101,7 @@ impl<'a> Planner<'a> {
             if open <= self.max_open || number == self.atlas.first_top {
                 break self.task(position, number, open, &cursors, second_taken)?;
             }
-            let if_taken = divide(self.atlas, &mut cursors, number, self.resources)?;
+            let if_taken = self.divide(&mut cursors, number)?;
             let taken =
                 self.crown(&position.after(number), number, if_taken, second_taken.min(number))?;
             pending.push((number, taken))?;
@@ -111,7 +123,7 @@ impl<'a> Planner<'a> {
         cursors: &[Cursor],
         last_pass: u32,
     ) -> Result<Link, Stop> {
-        let Plan { tasks, inputs, _positions, .. } = &mut self.plan;
+        let Plan { tasks, inputs, positions, .. } = &mut self.plan;
         let first_input = inputs.len();
         let mut level = 0;
         for cursor in cursors {
@@ -123,33 +135,22 @@ impl<'a> Planner<'a> {
                 level = level.max(tasks[task as usize].level + 1);
             }
         }
-        _positions.add(SMALL_ALLOCATIONS + position.largest().unwrap_or(0) as usize / 8)?;
+        positions.add(SMALL_ALLOCATIONS + position.largest().unwrap_or(0) as usize / 8)?;
         let part = self.atlas.parts.len() as u32;
-        let largest_len = position.len() as u32;
-        self.atlas.parts.push(Part {
-            diagram: None,
-            largest_len,
-            largest_is_lost: None,
-            last_pass,
-        })?;
+        self.atlas.parts.push(Part::new(position, last_pass))?;
         let (position, inputs) = (position.clone(), first_input..inputs.len());
         tasks.push(Task { part, position, start, open, inputs, level })?;
         Ok(Link::Part(part))
     }
-}
 
-/// Moves `cursors` as if `number` is skipped, and returns them moved as if it is taken.
-pub fn divide(
-    atlas: &Atlas,
-    cursors: &mut [Cursor],
-    number: u32,
-    resources: &Resources,
-) -> Result<List<Cursor>, Stop> {
-    let mut if_taken = List::new(&resources.budget);
-    if_taken.extend(cursors.iter_mut().map(|cursor| {
-        let taken;
-        (taken, *cursor) = atlas.branches(*cursor, number);
-        taken
-    }))?;
-    Ok(if_taken)
+    /// Moves `cursors` as if `number` is skipped, and returns them moved as if it is taken.
+    fn divide(&self, cursors: &mut [Cursor], number: u32) -> Result<List<Cursor>, Stop> {
+        let mut if_taken = List::new(&self.resources.budget);
+        if_taken.extend(cursors.iter_mut().map(|cursor| {
+            let taken;
+            (taken, *cursor) = self.atlas.branches(*cursor, number);
+            taken
+        }))?;
+        Ok(if_taken)
+    }
 }
