@@ -2,12 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::cache::{Cache, Short};
+use super::scan::{Cell, Scanner, Visitor};
 use super::target::Target;
 use super::verdict::Column;
 use crate::Error;
-use crate::dates::cell;
-use crate::dates::table::fields::Delimiter;
+use crate::dates::cell::is_missing;
+use crate::dates::table::fields::{self, Delimiter};
 use crate::dates::table::{Chunk, Table, store};
 
 /// Bytes of the title and header that are copied at a time.
@@ -24,8 +24,12 @@ pub enum OnInvalid {
     Blank,
 }
 
-/// A converted date short enough to cache: its text, and then its length.
-type Spelled = [u8; 16];
+/// A converted date that is short enough to remember.
+#[derive(Clone, Copy, Default)]
+struct Spelled {
+    text: [u8; 11],
+    length: u8,
+}
 
 struct Plan<'a> {
     /// By column.
@@ -35,9 +39,11 @@ struct Plan<'a> {
     delimiter: Delimiter,
 }
 
-struct Converter {
+struct Converter<'a> {
+    plan: &'a Plan<'a>,
     out: Vec<u8>,
-    cache: Cache<Spelled>,
+    /// How much of the current chunk `out` stands for.
+    copied: usize,
     /// Whether a cell is not what the first pass found.
     is_surprised: bool,
 }
@@ -61,14 +67,18 @@ pub fn convert(
         plan.columns[column.index] = Some(column);
     }
     table.stream(
-        || Converter { out: Vec::new(), cache: Cache::new(), is_surprised: false },
-        |converter, chunk| {
-            converter.convert(chunk, &plan);
-            store::encode(&mut converter.out, encoding);
+        || Scanner::new(Converter { plan: &plan, out: Vec::new(), copied: 0, is_surprised: false }),
+        |scanner, chunk| {
+            scanner.visitor.out.clear();
+            scanner.visitor.out.shrink_to(4 * chunk.bytes.len());
+            scanner.scan(chunk);
+            let Converter { out, copied, .. } = &mut scanner.visitor;
+            out.extend_from_slice(&chunk.bytes[std::mem::take(copied)..]);
+            store::encode(out, encoding);
         },
-        |converter| match converter.is_surprised {
+        |scanner| match scanner.visitor.is_surprised {
             true => Err(store::changed()),
-            false => write(&converter.out).map(ControlFlow::Continue),
+            false => write(&scanner.visitor.out).map(ControlFlow::Continue),
         },
     )
 }
@@ -95,78 +105,73 @@ fn copy_header(
     Ok(())
 }
 
-impl Converter {
-    fn convert(&mut self, chunk: Chunk<'_>, plan: &Plan<'_>) {
-        self.out.clear();
-        self.out.shrink_to(4 * chunk.bytes.len());
-        let mut copied = 0;
-        chunk.for_each_field(|index, field| {
-            let Some(Some(column)) = plan.columns.get(index) else { return };
-            let text = chunk.content(field.clone());
-            append(&mut self.out, chunk.bytes, copied..text.start);
-            copied = text.end;
-            let short = Short::new(chunk.bytes, text.clone());
-            match self.cache.get(index, short) {
-                Some(spelled) => append(&mut self.out, &spelled, 0..spelled[15].into()),
-                None => {
-                    let is_quoted = chunk.bytes[field.start..text.start].contains(&b'"');
-                    self.convert_cell(&chunk.bytes[text], short, is_quoted, column, plan);
-                }
-            }
-        });
-        self.out.extend_from_slice(&chunk.bytes[copied..]);
-    }
-
-    #[inline(never)]
-    fn convert_cell(
-        &mut self,
-        text: &[u8],
-        short: Option<Short>,
-        is_quoted: bool,
-        column: &Column,
-        plan: &Plan<'_>,
-    ) {
-        if cell::is_missing(text) {
-            return self.out.extend_from_slice(text);
+impl Converter<'_> {
+    /// Copies what lies before `cell`, and passes over it.
+    #[inline(always)]
+    fn reach(&mut self, chunk: Chunk<'_>, cell: &Cell) {
+        let before = &chunk.bytes[self.copied..];
+        let length = cell.extent.start - self.copied;
+        // Copying a fixed length and cutting back is quicker than a call to `memcpy`.
+        match before.first_chunk::<32>() {
+            Some(window) if length <= window.len() => append(&mut self.out, window, length),
+            _ => self.out.extend_from_slice(&before[..length]),
         }
-        let Some(dated) = cell::parse(text).and_then(|cell| column.rules.read(&cell)) else {
-            self.is_surprised |= column.invalid == 0;
-            if plan.on_invalid == OnInvalid::Keep {
-                self.out.extend_from_slice(text);
-            }
-            return;
-        };
-        let group = column.groups.iter().find(|group| group.source == dated.source);
-        let Some(date) =
-            group.and_then(|group| dated.fit(group.order?)?.date(group.years(&column.rules)))
-        else {
-            self.is_surprised = true;
-            return;
-        };
-        let start = self.out.len();
-        plan.target.write(&mut self.out, date, dated.time);
-        let written = &self.out[start..];
-        if written.iter().any(|&byte| byte == b'"' || byte == plan.delimiter.0) {
-            return quote(&mut self.out, start, is_quoted);
-        }
-        let mut spelled: Spelled = [0; 16];
-        if written.len() < spelled.len() {
-            spelled[..written.len()].copy_from_slice(written);
-            spelled[15] = written.len() as u8;
-            self.cache.insert(column.index, short, spelled);
-        }
+        self.copied = cell.extent.end;
     }
 }
 
-/// Appends `range` of `bytes`. Copying a fixed 16 or 32 bytes and cutting back beats a `memcpy`.
-#[inline]
-fn append(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
-    let end = out.len() + range.len();
-    match (bytes[range.start..].first_chunk::<32>(), bytes[range.start..].first_chunk::<16>()) {
-        (Some(window), _) if range.len() <= 32 => out.extend_from_slice(window),
-        (_, Some(window)) if range.len() <= 16 => out.extend_from_slice(window),
-        _ => out.extend_from_slice(&bytes[range]),
+impl Visitor for Converter<'_> {
+    type Memo = Spelled;
+
+    #[inline(always)]
+    fn wants(&mut self, _: Chunk<'_>, column: usize, _: Range<usize>) -> bool {
+        self.plan.columns.get(column).is_some_and(Option::is_some)
     }
+
+    #[inline(never)]
+    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell) -> Option<Spelled> {
+        let (plan, text) = (self.plan, cell.text(chunk));
+        let column = plan.columns[cell.column].filter(|_| !is_missing(text))?;
+        let Some(dated) = column.rules.read_text(text) else {
+            self.is_surprised |= column.invalid == 0;
+            if plan.on_invalid == OnInvalid::Blank {
+                self.reach(chunk, cell);
+            }
+            return None;
+        };
+        let Some(date) = column.date_of(&dated) else {
+            self.is_surprised = true;
+            return None;
+        };
+        self.reach(chunk, cell);
+        let start = self.out.len();
+        plan.target.write(&mut self.out, date, dated.time);
+        let written = &self.out[start..];
+        let is_special = |&byte: &u8| byte == b'"' || byte == plan.delimiter.0;
+        if plan.delimiter != Delimiter::NONE && written.iter().any(is_special) {
+            quote(
+                &mut self.out,
+                start,
+                fields::is_quoted(chunk.bytes, cell.extent.clone(), plan.delimiter),
+            );
+            return None;
+        }
+        let mut spelled = Spelled { text: [0; _], length: written.len() as u8 };
+        spelled.text.get_mut(..written.len())?.copy_from_slice(written);
+        Some(spelled)
+    }
+
+    #[inline(always)]
+    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, spelled: Spelled) {
+        self.reach(chunk, cell);
+        append(&mut self.out, &spelled.text, spelled.length.into());
+    }
+}
+
+#[inline(always)]
+fn append<const N: usize>(out: &mut Vec<u8>, window: &[u8; N], length: usize) {
+    let end = out.len() + length;
+    out.extend_from_slice(window);
     out.truncate(end);
 }
 

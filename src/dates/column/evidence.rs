@@ -1,19 +1,15 @@
-//! The first pass: what every cell of every column allows.
+//! What the cells of a column allow.
 //!
 //! Evidence is only counts, least offsets and extremes, so it merges across threads, and the order
 //! of the rows cannot change it.
 
-use std::ops::Range;
-
 use jiff::civil::Date;
 
-use super::cache::{Cache, Short};
-use super::rules::{Dated, Digits, Rules};
+use super::rules::{Dated, Rules};
 use super::source::{Kind, Source};
 use crate::dates::cell::{self, ast::Cell};
 use crate::dates::order::{Order, Orders};
-use crate::dates::table::{Chunk, Place, Table};
-use crate::{Error, limits};
+use crate::dates::table::Place;
 
 /// What a cell allows. All cells with one signature weigh alike in a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +154,7 @@ impl Evidence {
         }
     }
 
-    fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         other.tallies.into_iter().for_each(|tally| _ = self.add(tally));
         other.spreads.into_iter().for_each(|(key, spread)| self.widen(key, spread));
         self.excluded += other.excluded;
@@ -168,7 +164,7 @@ impl Evidence {
 
     /// Counts one cell. For a date, returns the index of its tally.
     #[inline(never)]
-    fn weigh(&mut self, text: &[u8], place: Place, rules: &Rules) -> Option<usize> {
+    pub fn weigh(&mut self, text: &[u8], place: Place, rules: &Rules) -> Option<usize> {
         if cell::is_missing(text) {
             return None;
         }
@@ -203,7 +199,7 @@ impl Evidence {
     }
 
     #[inline]
-    fn count_undated(&mut self, text: &[u8]) {
+    pub fn count_undated(&mut self, text: &[u8]) {
         let is_serial_like = is_serial_like(text);
         self.serial_like += u64::from(is_serial_like);
         self.foreign += u64::from(!is_serial_like);
@@ -216,74 +212,4 @@ impl Evidence {
 fn is_serial_like(text: &[u8]) -> bool {
     let is_whole = text.len() == 5 || matches!(text.get(5), Some(b'.' | b','));
     is_whole && text[..5].iter().all(u8::is_ascii_digit)
-}
-
-/// The evidence of each column, and the number of rows.
-#[derive(Default)]
-pub struct Gathered {
-    pub columns: Vec<Evidence>,
-    pub rows: u64,
-}
-
-struct Gatherer {
-    gathered: Gathered,
-    /// The index of each date's tally.
-    cache: Cache<usize>,
-    too_wide: Option<Place>,
-}
-
-/// Reads every row. With `only`, it looks at just those columns.
-pub fn gather(
-    table: &mut Table<'_>,
-    rules: &Rules,
-    only: Option<&[bool]>,
-) -> Result<Gathered, Error> {
-    let has_blank_cells = table.layout.width == 1;
-    let start = || Gatherer { gathered: Gathered::default(), cache: Cache::new(), too_wide: None };
-    let threads = table.gather(start, |gatherer, chunk| {
-        chunk.for_each_field(|column, field| {
-            // A blank line is a missing cell in a list, but no row of a table.
-            let is_row = || has_blank_cells || !field.is_empty() || !chunk.ends_row(field.end);
-            gatherer.gathered.rows += u64::from(column == 0 && is_row());
-            if only.is_none_or(|only| only.get(column) == Some(&true)) {
-                gatherer.weigh(column, chunk.content(field), chunk, rules);
-            }
-        });
-    })?;
-    if let Some(place) = threads.iter().filter_map(|thread| thread.too_wide).min() {
-        return Err(table.too_many_columns(place));
-    }
-    let mut all = Gathered::default();
-    for Gathered { columns, rows } in threads.into_iter().map(|thread| thread.gathered) {
-        all.rows += rows;
-        all.columns.resize_with(all.columns.len().max(columns.len()), Evidence::default);
-        all.columns.iter_mut().zip(columns).for_each(|(known, more)| known.merge(more));
-    }
-    Ok(all)
-}
-
-impl Gatherer {
-    #[inline]
-    fn weigh(&mut self, column: usize, text: Range<usize>, chunk: Chunk<'_>, rules: &Rules) {
-        let columns = &mut self.gathered.columns;
-        if column >= columns.len() {
-            if column >= limits::TABLE_COLUMNS {
-                self.too_wide.get_or_insert(chunk.place(text));
-                return;
-            }
-            columns.resize_with(column + 1, Evidence::default);
-        }
-        let (evidence, bytes) = (&mut columns[column], &chunk.bytes[text.clone()]);
-        let Some(first) = bytes.first() else { return };
-        let short = Short::new(chunk.bytes, text.clone());
-        // Most cells of most tables are numbers, too varied to cache and too plain to need parsing.
-        let is_number = matches!(first, b'1'..=b'9') && short.is_some_and(Short::is_plain_number);
-        if is_number && rules.digits == Digits::None && rules.serials.is_none() {
-            evidence.count_undated(bytes);
-        } else if let Some(tally) = self.cache.get(column, short) {
-            evidence.tallies[tally].rows += 1;
-        } else if let Some(tally) = evidence.weigh(bytes, chunk.place(text), rules) {
-            self.cache.insert(column, short, tally);
-        }
-    }
 }

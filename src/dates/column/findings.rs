@@ -4,7 +4,7 @@ use super::century::Doubt;
 use super::source::Kind;
 use super::verdict::{Column, Group, Verdict};
 use crate::Error;
-use crate::dates::cell::{self, pattern};
+use crate::dates::cell::pattern;
 use crate::dates::order::Order;
 use crate::dates::table::{Place, Table};
 use crate::dates::years::Years;
@@ -252,7 +252,7 @@ impl Findings<'_, '_> {
     /// "2021-02-03 (3 February 2021)".
     fn reading(&self, text: &[u8], order: Order, years: Option<Years>) -> String {
         let rules = &self.column.rules;
-        let fit = cell::parse(text).and_then(|cell| rules.read(&cell)?.fit(order));
+        let fit = rules.read_text(text).and_then(|dated| dated.fit(order));
         match fit.and_then(|fit| fit.date(years.or(rules.years))) {
             Some(date) => format!("{date} ({})", date.strftime("%-d %B %Y")),
             None => "no date".to_owned(),

@@ -1,15 +1,16 @@
 //! Finds the first invalid cells, and says what is wrong with each.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use jiff::civil::date;
 
 use super::rules::{self, Digits, Fit, Rules};
+use super::scan::{self, Scanner, Visitor};
 use super::verdict::Column;
 use crate::Error;
 use crate::dates::cell::ast::{Cell, Form, Part};
 use crate::dates::cell::{self, Time};
-use crate::dates::table::{Place, Table};
+use crate::dates::table::{Chunk, Place, Table};
 use crate::report::{joined, shorten};
 use crate::source::parse::Number;
 
@@ -34,37 +35,46 @@ pub fn find(table: &mut Table<'_>, columns: &[Column], most: u64) -> Result<Vec<
     for (slot, column) in columns.iter().enumerate().filter(|(_, column)| column.invalid > 0) {
         slots[column.index] = Some(slot);
     }
-    table.stream(
-        || (Vec::new(), super::cache::Cache::new()),
-        |(invalid, valid), chunk| {
-            chunk.for_each_field(|index, field| {
-                let Some(&Some(column)) = slots.get(index) else { return };
-                let text = chunk.content(field);
-                let (short, bytes) = (
-                    super::cache::Short::new(chunk.bytes, text.clone()),
-                    &chunk.bytes[text.clone()],
-                );
-                if valid.get(index, short).is_some() || cell::is_missing(bytes) {
-                    return;
-                }
-                match cell::parse(bytes).and_then(|cell| columns[column].rules.read(&cell)) {
-                    Some(_) => valid.insert(index, short, ()),
-                    None => invalid.push(Invalid { column, place: chunk.place(text) }),
-                }
-            });
-        },
-        |(invalid, _)| {
-            for cell in invalid.drain(..) {
-                if wanted[cell.column] > 0 {
-                    wanted[cell.column] -= 1;
-                    left -= 1;
-                    found.push(cell);
-                }
+    let start = || Scanner::new(Finder { columns, slots: &slots, invalid: Vec::new() });
+    table.stream(start, Scanner::scan, |scanner| {
+        for cell in scanner.visitor.invalid.drain(..) {
+            if wanted[cell.column] > 0 {
+                wanted[cell.column] -= 1;
+                left -= 1;
+                found.push(cell);
             }
-            Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        },
-    )?;
+        }
+        Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
     Ok(found)
+}
+
+struct Finder<'a> {
+    columns: &'a [Column],
+    /// For each column of the table that has invalid cells, its index in `columns`.
+    slots: &'a [Option<usize>],
+    /// In the current chunk.
+    invalid: Vec<Invalid>,
+}
+
+impl Visitor for Finder<'_> {
+    /// Only valid cells are remembered.
+    type Memo = ();
+
+    fn wants(&mut self, _: Chunk<'_>, column: usize, _: Range<usize>) -> bool {
+        self.slots.get(column).is_some_and(Option::is_some)
+    }
+
+    fn learn(&mut self, chunk: Chunk<'_>, found: &scan::Cell) -> Option<()> {
+        let (column, text) = (self.slots[found.column]?, found.text(chunk));
+        if cell::is_missing(text) || self.columns[column].rules.read_text(text).is_some() {
+            return Some(());
+        }
+        self.invalid.push(Invalid { column, place: found.place(chunk) });
+        None
+    }
+
+    fn recall(&mut self, _: Chunk<'_>, _: &scan::Cell, (): ()) {}
 }
 
 /// The diagnostic for the invalid cell at `place`. If it `stops` the run, it says how to go on.

@@ -4,14 +4,16 @@
 //! which [`verdict`] draws what is proved. Only where that is not enough does another pass gather
 //! [`hints`]. A last pass can then [`convert`].
 
-mod cache;
 mod century;
 pub mod convert;
 mod evidence;
 pub mod findings;
+mod gather;
 mod hints;
 pub mod invalid;
+mod memory;
 pub mod rules;
+mod scan;
 mod series;
 pub mod source;
 pub mod survey;

@@ -4,8 +4,8 @@ use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
 use super::source::{Kind, Source};
-use crate::dates::cell::Time;
 use crate::dates::cell::ast::{Cell, Form, Part};
+use crate::dates::cell::{self, Time};
 use crate::dates::order::{Order, Orders};
 use crate::dates::years::Years;
 use crate::source::parse::Number;
@@ -102,6 +102,11 @@ impl Dated {
 }
 
 impl Rules {
+    /// What the cell with `text` can mean, or `None` if it is no date under these rules.
+    pub fn read_text(&self, text: &[u8]) -> Option<Dated> {
+        self.read(&cell::parse(text)?)
+    }
+
     /// What `cell` can mean, or `None` if it fits no candidate.
     pub fn read(&self, cell: &Cell) -> Option<Dated> {
         let mut time = match &cell.clock {

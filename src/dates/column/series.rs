@@ -1,18 +1,17 @@
 //! The second pass, made only for unproved columns: how the dates run under each reading.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use jiff::civil::Date;
 
-use super::cache::{Cache, Short};
 use super::evidence::hull;
 use super::rules::Rules;
+use super::scan::{Cell, Scanner, Visitor};
 use super::source::Source;
 use crate::Error;
 use crate::dates::Reading;
-use crate::dates::cell;
 use crate::dates::order::Order;
-use crate::dates::table::Table;
+use crate::dates::table::{Chunk, Table};
 use crate::dates::years::Years;
 
 /// One way to read the cells of one source in one column.
@@ -111,29 +110,27 @@ pub fn follow(table: &mut Table<'_>, tracks: &[Track]) -> Result<Vec<Series>, Er
     let mut rules = vec![None; tracks.last().map_or(0, |track| track.column + 1)];
     tracks.iter().for_each(|track| rules[track.column] = Some(track.rules));
     let mut all = vec![Series::default(); tracks.len()];
-    let start = || (vec![Series::default(); tracks.len()], Cache::new());
-    table.stream(
-        start,
-        |(series, cache), chunk| {
-            chunk.for_each_field(|column, field| {
-                let Some(Some(rules)) = rules.get(column) else { return };
-                let text = chunk.content(field);
-                let short = Short::new(chunk.bytes, text.clone());
-                let steps = cache.get(column, short).unwrap_or_else(|| {
-                    let steps = Steps::read(&chunk.bytes[text], column, rules, tracks);
-                    cache.insert(column, short, steps);
-                    steps
-                });
-                let own = series[steps.first_track as usize..].iter_mut().take(steps.count.into());
-                own.zip(steps.dates).for_each(|(series, date)| series.push(date));
-            });
-        },
-        |(series, _)| {
-            all.iter_mut().zip(series).for_each(|(all, next)| all.append(&std::mem::take(next)));
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let start = || {
+        Scanner::new(Follower {
+            tracks,
+            rules: &rules,
+            series: vec![Series::default(); tracks.len()],
+        })
+    };
+    table.stream(start, Scanner::scan, |scanner| {
+        let chunks = all.iter_mut().zip(&mut scanner.visitor.series);
+        chunks.for_each(|(all, next)| all.append(&std::mem::take(next)));
+        Ok(ControlFlow::Continue(()))
+    })?;
     Ok(all)
+}
+
+struct Follower<'a> {
+    tracks: &'a [Track],
+    /// By column.
+    rules: &'a [Option<Rules>],
+    /// Of the current chunk, by track.
+    series: Vec<Series>,
 }
 
 /// One cell's date on each of its source's tracks.
@@ -144,21 +141,30 @@ struct Steps {
     dates: [Option<Date>; 6],
 }
 
-impl Steps {
-    fn read(text: &[u8], column: usize, rules: &Rules, tracks: &[Track]) -> Self {
-        let Some(dated) = cell::parse(text).and_then(|cell| rules.read(&cell)) else {
-            return Self::default();
-        };
-        let first =
-            tracks.partition_point(|track| (track.column, track.source) < (column, dated.source));
-        let own = tracks[first..]
-            .iter()
-            .take_while(|track| (track.column, track.source) == (column, dated.source));
-        let mut steps = Self { first_track: first as u32, ..Self::default() };
+impl Visitor for Follower<'_> {
+    type Memo = Steps;
+
+    fn wants(&mut self, _: Chunk<'_>, column: usize, _: Range<usize>) -> bool {
+        self.rules.get(column).is_some_and(Option::is_some)
+    }
+
+    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell) -> Option<Steps> {
+        let dated = self.rules[cell.column]?.read_text(cell.text(chunk))?;
+        let against_cell =
+            |track: &Track| (track.column, track.source).cmp(&(cell.column, dated.source));
+        let first = self.tracks.partition_point(|track| against_cell(track).is_lt());
+        let own = self.tracks[first..].iter().take_while(|track| against_cell(track).is_eq());
+        let mut steps = Steps { first_track: first as u32, ..Steps::default() };
         for (track, date) in own.zip(&mut steps.dates) {
             *date = dated.fit(track.order).and_then(|fit| fit.date(track.years));
             steps.count += 1;
         }
-        steps
+        self.recall(chunk, cell, steps);
+        Some(steps)
+    }
+
+    fn recall(&mut self, _: Chunk<'_>, _: &Cell, steps: Steps) {
+        let own = self.series[steps.first_track as usize..].iter_mut().take(steps.count.into());
+        own.zip(steps.dates).for_each(|(series, date)| series.push(date));
     }
 }

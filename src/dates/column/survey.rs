@@ -1,12 +1,12 @@
 //! Finds a table's date columns and judges each.
 
 use super::evidence::{self, Evidence};
+use super::gather::gather;
 use super::rules::{Digits, Rules};
 use super::series::{self, Track};
 use super::source::Kind;
 use super::verdict::{Column, Group, Verdict};
 use crate::Error;
-use crate::dates::cell;
 use crate::dates::table::Table;
 use crate::report::counted;
 
@@ -38,7 +38,7 @@ impl Survey {
             digits: if only.is_some() { Digits::FiveApart } else { Digits::None },
             ..rules
         };
-        let mut gathered = evidence::gather(table, &rules, only)?;
+        let mut gathered = gather(table, &rules, only)?;
         gathered.columns.resize_with(gathered.columns.len().max(is_named.len()), Evidence::default);
 
         let mut survey = Self { rows: gathered.rows, columns: Vec::new(), passed_over: Vec::new() };
@@ -70,9 +70,7 @@ impl Survey {
     fn mention_bare_digits(&mut self, table: &Table<'_>, rules: Rules) {
         let rules = Rules { digits: Digits::FiveToEight, serials: None, ..rules.relaxed() };
         for (index, cells) in &table.layout.digit_columns {
-            let dates = cells
-                .iter()
-                .filter(|text| cell::parse(text).and_then(|cell| rules.read(&cell)).is_some());
+            let dates = cells.iter().filter(|text| rules.read_text(text).is_some());
             let is_taken = self.columns.binary_search_by_key(index, |column| column.index).is_ok();
             if !is_taken && !cells.is_empty() && dates.count() * 10 >= cells.len() * 7 {
                 self.passed_over.push(PassedOver { index: *index, dates_and_others: None });

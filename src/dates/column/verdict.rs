@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::century::{self, Doubt, Placement};
 use super::evidence::{Evidence, Spread, Tally, hull};
 use super::hints;
-use super::rules::Rules;
+use super::rules::{Dated, Rules};
 use super::series::Series;
 use super::source::Source;
 use crate::dates::order::{Order, Orders};
@@ -152,11 +152,6 @@ impl Group {
         self.placement()?.doubt
     }
 
-    /// The years that a conversion places two-digit years in.
-    pub fn years(&self, rules: &Rules) -> Option<Years> {
-        self.placement().map(|placement| placement.years).or(rules.years)
-    }
-
     pub fn is_order_proved(&self) -> bool {
         self.contenders.len() == 1
     }
@@ -237,6 +232,13 @@ impl Column {
 
     pub fn dates(&self) -> u64 {
         self.groups.iter().map(Group::rows).sum()
+    }
+
+    /// The date of a cell of this column, in the order and the years that were chosen for it.
+    pub fn date_of(&self, cell: &Dated) -> Option<Date> {
+        let group = self.groups.iter().find(|group| group.source == cell.source)?;
+        cell.fit(group.order?)?
+            .date(group.placement().map(|placement| placement.years).or(self.rules.years))
     }
 
     /// The earliest date and the latest, unless some are undecided.

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::fields::{self, BadQuote, Delimiter};
+use super::fields::{self, BadQuote, Delimiter, Fields};
 use super::layout::Layout;
 use super::store::Store;
 use super::{Place, Progress};
@@ -21,14 +21,13 @@ pub struct Chunk<'a> {
     delimiter: Delimiter,
 }
 
-impl Chunk<'_> {
-    /// Calls `visit` with the column and the extent of each field, quotes included.
+impl<'a> Chunk<'a> {
     #[inline]
-    pub fn for_each_field(self, visit: impl FnMut(usize, Range<usize>)) {
-        fields::for_each(self.bytes, self.delimiter, visit);
+    pub fn fields(self) -> Fields<'a> {
+        Fields::new(self.bytes, self.delimiter)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn content(self, field: Range<usize>) -> Range<usize> {
         fields::content(self.bytes, field)
     }

@@ -32,47 +32,82 @@ pub fn is_line_break(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
 
-/// Calls `visit` with the column and the extent of each field of `rows`, quotes included.
+/// The column and the extent of each field of some rows, quotes included.
 ///
 /// A blank line is one empty field.
-#[inline]
-pub fn for_each(rows: &[u8], delimiter: Delimiter, mut visit: impl FnMut(usize, Range<usize>)) {
-    let (mut column, mut start) = (0, 0);
-    let mut marks = Marks::new(rows, [delimiter.0, b'\n', b'\r', b'"']);
-    while let Some(at) = marks.next() {
-        let byte = rows[at];
-        if byte == b'"' {
-            if opens_field(rows, at, delimiter) {
-                marks.pass_quoted();
-            }
-            continue;
-        }
-        let ends_crlf = at == start && byte == b'\n' && at > 0 && rows[at - 1] == b'\r';
-        if !ends_crlf {
-            visit(column, start..at);
-        }
-        column = if is_line_break(byte) { 0 } else { column + 1 };
-        start = at + 1;
+pub struct Fields<'a> {
+    rows: &'a [u8],
+    delimiter: Delimiter,
+    marks: Marks<'a>,
+    column: usize,
+    start: usize,
+}
+
+impl<'a> Fields<'a> {
+    #[inline]
+    pub fn new(rows: &'a [u8], delimiter: Delimiter) -> Self {
+        let marks = Marks::new(rows, [delimiter.0, b'\n', b'\r', b'"']);
+        Self { rows, delimiter, marks, column: 0, start: 0 }
     }
-    if start < rows.len() || column > 0 {
-        visit(column, start..rows.len());
+}
+
+impl Iterator for Fields<'_> {
+    type Item = (usize, Range<usize>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while let Some(at) = self.marks.next() {
+            let field = (self.column, self.start..at);
+            match self.rows[at] {
+                b'"' => {
+                    if opens_field(self.rows, at, self.delimiter) {
+                        self.marks.pass_quoted();
+                    }
+                }
+                b'\n' if at == self.start && self.rows[..at].ends_with(b"\r") => self.start += 1,
+                byte => {
+                    self.column = if is_line_break(byte) { 0 } else { self.column + 1 };
+                    self.start = at + 1;
+                    return Some(field);
+                }
+            }
+        }
+        // The last row may lack its line break.
+        let (column, field) = (self.column, self.start..self.rows.len());
+        (self.column, self.start) = (0, self.rows.len());
+        (column > 0 || !field.is_empty()).then_some((column, field))
     }
 }
 
 /// The extent of a field's text, within its quotes and padding.
-#[inline]
+#[inline(always)]
 pub fn content(rows: &[u8], field: Range<usize>) -> Range<usize> {
+    let is_plain = |byte: u8| byte > b'"';
+    match rows[field.clone()] {
+        [first, .., last] if is_plain(first) && is_plain(last) => field,
+        [b'"', first, .., last, b'"'] if is_plain(first) && is_plain(last) => {
+            field.start + 1..field.end - 1
+        }
+        _ => padded_content(rows, field),
+    }
+}
+
+fn padded_content(rows: &[u8], field: Range<usize>) -> Range<usize> {
     let trim = |range: Range<usize>| {
         let end = range.start + rows[range.clone()].trim_ascii_end().len();
         end - rows[range].trim_ascii().len()..end
     };
-    match rows[field.clone()] {
-        [first, .., last] if first > b'"' && last > b'"' => field,
-        _ => match (trim(field.clone()), rows[field].trim_ascii()) {
-            (quoted, [b'"', .., b'"']) => trim(quoted.start + 1..quoted.end - 1),
-            (plain, _) => plain,
-        },
+    let text = trim(field);
+    match rows[text.clone()] {
+        [b'"', .., b'"'] => trim(text.start + 1..text.end - 1),
+        _ => text,
     }
+}
+
+/// Whether the text at `content` stands within quotes.
+pub fn is_quoted(rows: &[u8], content: Range<usize>, delimiter: Delimiter) -> bool {
+    let is_padding = |byte: u8| byte.is_ascii_whitespace() && !delimiter.ends_field(byte);
+    rows[..content.start].iter().rfind(|&&byte| !is_padding(byte)) == Some(&b'"')
 }
 
 /// A quote that would swallow rows which were not meant to be in its field.
@@ -146,7 +181,7 @@ impl<'a> Marks<'a> {
         Self { text, wanted: wanted.map(u8x16::splat), end: 0, bits: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         while self.bits == 0 {
             let rest = self.text.get(self.end..).filter(|rest| !rest.is_empty())?;
@@ -172,7 +207,7 @@ impl<'a> Marks<'a> {
     }
 
     /// Passes the rest of a quoted field, in which `""` is a quote. Returns its closing quote.
-    #[inline]
+    #[inline(always)]
     fn pass_quoted(&mut self) -> Option<usize> {
         loop {
             let at = self.next()?;

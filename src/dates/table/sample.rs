@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::fields::{self, Delimiter};
+use super::fields::{self, Delimiter, Fields};
 use crate::dates::cell::{self, ast::Form};
 use crate::limits;
 
@@ -79,21 +79,21 @@ impl<'a> Sample<'a> {
     pub fn new(head: &'a [u8], delimiter: Delimiter) -> Self {
         let mut rows: Vec<Row> = Vec::new();
         let mut cells = 0;
-        let mut is_full = false;
-        fields::for_each(head, delimiter, |column, field| {
+        for (column, field) in Fields::new(head, delimiter) {
             if column == 0 {
-                is_full = rows.len() == MOST_ROWS || cells > 4 * limits::TABLE_COLUMNS;
-                rows.extend((!is_full).then(|| Row { extent: field.clone(), cells: Vec::new() }));
-            }
-            if let Some(row) = rows.last_mut().filter(|_| !is_full) {
-                row.extent.end = field.end;
-                if column < limits::TABLE_COLUMNS {
-                    let text = fields::content(head, field);
-                    row.cells.push((text.clone(), Look::of(&head[text])));
-                    cells += 1;
+                if rows.len() == MOST_ROWS || cells > 4 * limits::TABLE_COLUMNS {
+                    break;
                 }
+                rows.push(Row { extent: field.clone(), cells: Vec::new() });
             }
-        });
+            let row = rows.last_mut().expect("the first field starts a row");
+            row.extent.end = field.end;
+            if column < limits::TABLE_COLUMNS {
+                let text = fields::content(head, field);
+                row.cells.push((text.clone(), Look::of(&head[text])));
+                cells += 1;
+            }
+        }
         let mut widths: Vec<usize> =
             rows.iter().filter(|row| row.filled() > 0).map(|row| row.cells.len()).collect();
         widths.sort_unstable();
