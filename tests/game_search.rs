@@ -161,6 +161,14 @@ fn infeasible_positions_can_be_stopped() {
 }
 
 #[test]
+fn a_search_cut_short_rules_out_moves_that_it_never_got_to() {
+    let analysis = solver(MIB, 1).analyse(&Position::opening(50), Goal::All);
+    assert_eq!(analysis.stopped, Some(Stop::Memory));
+    assert!(analysis.losing.last() > analysis.undecided.first());
+    assert!([34, 40, 44].iter().all(|winning| analysis.undecided.contains(winning)));
+}
+
+#[test]
 fn a_stop_holds_until_resumed() {
     let mut solver = solver(64 * MIB, 1);
     let position = unbounded(&[7, 11]);

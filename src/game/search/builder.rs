@@ -88,7 +88,8 @@ impl Scratch {
         nodes.extend(with_ends.iter().map(|node| node.moved(from, to, OWN)))?;
         nodes[..ENDS.len()].copy_from_slice(&ENDS);
         words.extend(self.words.iter().copied())?;
-        Ok(Diagram { nodes, words, root: diagram::moved(root, from, to) })
+        let _claim = budget.claim(size_of::<Diagram>())?;
+        Ok(Diagram { nodes, words, root: diagram::moved(root, from, to), _claim })
     }
 }
 

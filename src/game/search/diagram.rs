@@ -3,7 +3,7 @@
 //! The numbers ascend along a path, and one that the answers so far already force is not asked
 //! about. Branches without a lost position are cut off, which is most of them.
 
-use super::memory::List;
+use super::memory::{Claim, List};
 use super::{Position, table};
 use crate::game::position::ones;
 
@@ -82,6 +82,8 @@ pub struct Diagram {
     pub nodes: List<Node>,
     pub words: List<u64>,
     pub root: NodeId,
+    /// For this value itself, as a search can have millions of small ones.
+    pub _claim: Claim,
 }
 
 impl Diagram {

@@ -148,7 +148,15 @@ impl Solver {
                 break;
             }
         }
-        analysis.undecided.extend(moves);
+        let decided = analysis.winning.len() + analysis.losing.len();
+        for number in moves {
+            if analysis.stopped.is_some() && self.has_known_reply(position, number, decided) {
+                analysis.losing.push(number);
+                self.resources.control.count_decided();
+            } else {
+                analysis.undecided.push(number);
+            }
+        }
         analysis.visited = self.resources.control.visited();
         analysis
     }
@@ -176,6 +184,18 @@ impl Solver {
             }
         }
     }
+
+    /// Whether one of the least `replies` moves is known to refute `number`. This lets a search
+    /// that was stopped rule out moves that it never got to.
+    fn has_known_reply(&self, position: &Position, number: u32, replies: usize) -> bool {
+        let Some(sweep) = self.sweep.as_ref().filter(|_| position.len() <= MAX_MOVES_TO_RULE_OUT)
+        else {
+            return false;
+        };
+        let child = position.after(number);
+        let mut replies = child.available().take(replies).filter(|&reply| reply >= LEAST_MOVE);
+        replies.any(|reply| sweep.is_lost(&child.after(reply)) == Some(true))
+    }
 }
 
 impl fmt::Debug for Solver {
@@ -186,6 +206,9 @@ impl fmt::Debug for Solver {
 
 /// Each further thread needs space to build in, which a small budget cannot spare.
 const BYTES_PER_THREAD: usize = 16 << 20;
+
+/// Ruling out moves takes cubic time, and a search that is told to stop has little.
+const MAX_MOVES_TO_RULE_OUT: usize = 300;
 
 /// The least move that needs a search; see `Solver::wins`.
 const LEAST_MOVE: u32 = 4;

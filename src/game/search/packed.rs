@@ -1,9 +1,12 @@
-//! Tables in about three fifths of their size, for parts that wait for a later pass.
+//! Tables in little over half of their size, for parts that wait for a later pass.
 //!
 //! Few positions are lost, so about half of the bytes of a table are 0.
 
 use super::Stop;
 use super::memory::{Budget, List};
+
+/// In bytes. Less would not pay for the allocations.
+const MIN_SAVING: usize = 128;
 
 pub struct Packed {
     /// For each word, which of its bytes are not 0.
@@ -16,7 +19,7 @@ impl Packed {
     /// `None` if packing would save too little.
     pub fn new(words: &[u64], budget: &Budget) -> Result<Option<Self>, Stop> {
         let kept: usize = words.iter().map(|&word| mask(word).count_ones() as usize).sum();
-        if kept >= 6 * words.len() {
+        if kept + MIN_SAVING > 7 * words.len() {
             return Ok(None);
         }
         let (mut masks, mut bytes) = (List::new(budget), List::new(budget));

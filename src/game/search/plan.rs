@@ -8,8 +8,8 @@ use super::diagram::NodeId;
 use super::memory::{Claim, List};
 use super::{Position, Resources, Stop};
 
-/// What a part and a task hold outside of counted lists, the position's numbers aside.
-const SMALL_ALLOCATIONS: usize = 192;
+/// The least memory that an allocation takes, such as that of a task's position.
+const ALLOCATION_BYTES: usize = 32;
 /// For each thread; see `Planner::finish`.
 const TASKS_PER_RUN: usize = 128;
 
@@ -135,7 +135,7 @@ impl<'a> Planner<'a> {
                 level = level.max(tasks[task as usize].level + 1);
             }
         }
-        positions.add(SMALL_ALLOCATIONS + position.largest().unwrap_or(0) as usize / 8)?;
+        positions.add(ALLOCATION_BYTES + position.largest().unwrap_or(0) as usize / 8)?;
         let part = self.atlas.parts.len() as u32;
         self.atlas.parts.push(Part::new(position, last_pass))?;
         let (position, inputs) = (position.clone(), first_input..inputs.len());

@@ -117,11 +117,8 @@ impl Sweep {
     }
 
     /// Unpacks the parts that `plan` reads, after packing others if memory is short.
-    fn make_room(
-        &mut self,
-        plan: &Plan,
-        Resources { budget, control, .. }: &Resources,
-    ) -> Result<(), Stop> {
+    fn make_room(&mut self, plan: &Plan, resources: &Resources) -> Result<(), Stop> {
+        let Resources { budget, control, .. } = resources;
         // Those without a last pass are small, and all passes read them.
         let can_wait = |part: &&mut Part| (plan.last_pass + 1..u32::MAX).contains(&part.last_pass);
         for part in self.atlas.parts.iter_mut().filter(can_wait) {

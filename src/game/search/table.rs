@@ -137,7 +137,7 @@ fn or(into: &mut [u64], from: &[u64]) {
 
 /// Turns a table of the subsets won by a low move into the table of the lost ones.
 ///
-/// `top` is the family's top numbers, and `taken` has bit `n` set if the small number `n` is taken.
+/// `top` and `taken` are as in [`Fill`].
 #[inline(always)]
 fn settle(cpu: impl Instructions, words: &mut [u64], top: u64, taken: u64) {
     let count = top.count_ones();
@@ -146,9 +146,9 @@ fn settle(cpu: impl Instructions, words: &mut [u64], top: u64, taken: u64) {
     let distances = taken & ((1 << MAX_TOP) - 2);
     if ones(distances).all(|distance| top & top << distance == 0) {
         if words.len() < BLOCK {
-            settle_free(words.as_chunks_mut().0, |[word]| [parents(word)])
+            settle_free(words.as_chunks_mut().0, |[word]| [parents(word)]);
         } else {
-            settle_free(words.as_chunks_mut().0, block_parents)
+            settle_free(words.as_chunks_mut().0, block_parents);
         }
     } else {
         settle_linked(cpu, words, top, distances);

@@ -33,13 +33,16 @@ impl BruteForce {
     fn check(&mut self, position: &Position, goal: Goal, analysis: &Analysis) {
         let moves: Vec<_> = position.available().collect();
         let mut wins = |number: &u32| self.is_lost(Self::after(&moves, *number));
-        let decided = match (analysis.stopped, goal) {
-            (Some(_), _) => moves.len() - analysis.undecided.len(),
-            (None, Goal::All) => moves.len(),
-            (None, Goal::Any) => moves.iter().position(&mut wins).map_or(moves.len(), |i| i + 1),
+        let is_decided = |number: &u32| !analysis.undecided.contains(number);
+        let (decided, undecided): (Vec<_>, _) = match (analysis.stopped, goal) {
+            (Some(_), _) => moves.iter().copied().partition(is_decided),
+            (None, Goal::All) => (moves.clone(), Vec::new()),
+            (None, Goal::Any) => {
+                let least = moves.iter().copied().find(&mut wins).unwrap_or(u32::MAX);
+                moves.iter().partition(|&&number| number <= least)
+            }
         };
-        let (winning, losing) = moves[..decided].iter().copied().partition(wins);
-        let undecided = moves[decided..].to_vec();
+        let (winning, losing) = decided.into_iter().partition(wins);
         assert_eq!(*analysis, Analysis { winning, losing, undecided, ..*analysis }, "{position:?}");
     }
 }
