@@ -5,6 +5,7 @@ mod dates;
 mod game;
 mod input;
 mod interrupt;
+mod manual;
 mod output;
 mod progress;
 mod reporter;
@@ -21,6 +22,8 @@ use self::reporter::Reporter;
 const AFTER_HELP: &str = "\
 Examples:
   unriddle dates explain 01-02-03
+  unriddle staves encode HELLO | unriddle staves decode
+  unriddle game moves --unbounded 9 10 12
 
 Exit status:
   0 done, 1 bad input or an I/O error, 2 usage, 3 undecided, 4 a limit was reached";
@@ -42,6 +45,8 @@ enum Command {
     Dates(dates::Dates),
     Staves(staves::Staves),
     Game(game::Game),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Text for people, or JSON for programs.
@@ -62,6 +67,8 @@ pub fn main() -> ExitCode {
         Command::Dates(dates) => dates.run(&mut reporter),
         Command::Staves(staves) => staves.run(&mut reporter),
         Command::Game(game) => game.run(&mut reporter),
+        Command::Completions(completions) => completions.run(),
+        Command::Man(man) => man.run(),
     };
     if let Err(error) = outcome {
         reporter.report(&error);

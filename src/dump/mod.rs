@@ -19,6 +19,31 @@ pub fn game_line(text: &[u8]) -> Result<Vec<String>, Error> {
     Ok(vec![located(&numbers)])
 }
 
+/// The numbers of a position as `game moves` takes it.
+pub fn game_played(text: &[u8]) -> Result<String, Error> {
+    Ok(located(&game::syntax::played(Line::only(text))?))
+}
+
+/// A line typed at the prompt of `game play`.
+pub fn game_command(text: &[u8]) -> Option<String> {
+    game::syntax::command(Line::only(text)).map(|command| format!("{command:?}"))
+}
+
+/// A date in a cell of a table.
+#[cfg(feature = "cli")]
+pub fn cell(text: &[u8]) -> Option<String> {
+    dates::cell::parse(text).map(|cell| format!("{cell:?}"))
+}
+
+/// Each field of a table, quotes included, with its column.
+#[cfg(feature = "cli")]
+pub fn fields(table: &[u8], delimiter: u8) -> Vec<(usize, &[u8])> {
+    use dates::table::fields::{Delimiter, Fields};
+    Fields::new(table, Delimiter(delimiter))
+        .map(|(column, field)| (column, &table[field]))
+        .collect()
+}
+
 /// Applies `dump` to each line after the count.
 pub fn lines(input: &[u8], dump: fn(&[u8]) -> Result<Vec<String>, Error>) -> Result<String, Error> {
     let mut lines = Lines::open(input)?;

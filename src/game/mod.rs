@@ -12,10 +12,13 @@
 //! ```
 
 mod batch;
+pub(crate) mod commentary;
 mod errors;
+pub(crate) mod history;
 mod listing;
 mod position;
 pub mod search;
+mod sums;
 pub(crate) mod syntax;
 
 use std::io::Read;

@@ -1,5 +1,10 @@
 //! `unriddle game`
 
+mod board;
+mod engine;
+mod moves;
+mod play;
+mod setup;
 mod solve;
 
 use clap::{Args, Subcommand};
@@ -9,6 +14,7 @@ use crate::Error;
 
 /// Solve the number game (Sylver coinage)
 #[derive(Args)]
+#[command(after_help = "Examples:\n  unriddle game moves --unbounded 9 10 12")]
 pub struct Game {
     #[command(subcommand)]
     command: Command,
@@ -17,12 +23,16 @@ pub struct Game {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
+    Moves(moves::Moves),
+    Play(play::Play),
 }
 
 impl Game {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         match self.command {
             Command::Solve(solve) => solve.run(reporter),
+            Command::Moves(moves) => moves.run(reporter),
+            Command::Play(play) => play.run(reporter),
         }
     }
 }

@@ -75,7 +75,7 @@ impl Grammar {
                 })
             }),
             Node::TerminalValues(TerminalValues::Range(low, high)) => {
-                one(starts, &|c| (*low..=*high).contains(&c.into()))
+                one(starts, &|c| (*low..=*high).contains(&u32::from(c)))
             }
             Node::TerminalValues(TerminalValues::Concatenation(codes)) => {
                 codes.iter().fold(starts, |at, &code| one(at, &|c| code == u32::from(c)))

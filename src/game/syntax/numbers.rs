@@ -1,4 +1,4 @@
-//! The grammar of `grammar/game.abnf`: a line to its located numbers.
+//! A line of the batch format, to its located numbers.
 
 use nom::bytes::complete::{take_while, take_while1};
 use nom::combinator::eof;
@@ -6,8 +6,8 @@ use nom::multi::fold_many1;
 use nom::sequence::{preceded, terminated};
 use nom::{AsChar, Input, Offset, Parser};
 
-use super::errors;
 use crate::Error;
+use crate::game::errors;
 use crate::source::Line;
 use crate::source::parse::{Located, Number, Parsed, Text, fail, parse_line};
 

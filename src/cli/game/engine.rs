@@ -1,0 +1,145 @@
+//! A solver under the user's limits, with a progress line and Ctrl-C.
+
+use std::num::NonZeroUsize;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use jiff::SignedDuration;
+use sysinfo::System;
+
+use crate::Error;
+use crate::cli::interrupt;
+use crate::cli::reporter::Reporter;
+use crate::game::search::{Limits, Solver, Stop};
+use crate::report::{counted, grouped, size};
+
+/// What the process takes besides its search: code, stack and buffers.
+const OWN_BYTES: u64 = 6 << 20;
+
+/// The memory to use where the system does not say how much it has.
+const FALLBACK_BYTES: u64 = 1 << 30;
+
+/// How often the clock is read and the progress line drawn.
+const TICK: Duration = Duration::from_millis(50);
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// The most memory to use, such as 64M or 2G [default: three quarters of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<u64>,
+
+    /// How long a search may take, such as 5s or 2m [default: for `moves`, no limit; for `play`, 10s a move]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    time_limit: Option<Duration>,
+
+    /// How many threads to search with [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+pub struct Engine {
+    solver: Solver,
+    memory: u64,
+    time_limit: Option<Duration>,
+    /// Whether the last search ran to its time limit.
+    is_late: bool,
+}
+
+impl Engine {
+    pub fn new(limits: &LimitArgs, default_time_limit: Option<Duration>) -> Self {
+        let memory = limits.memory.unwrap_or_else(|| available_memory() / 4 * 3);
+        let solver = Solver::new(Limits {
+            memory: usize::try_from(memory.saturating_sub(OWN_BYTES)).unwrap_or(usize::MAX),
+            threads: limits
+                .threads
+                .or(thread::available_parallelism().ok())
+                .unwrap_or(NonZeroUsize::MIN),
+        });
+        Self {
+            solver,
+            memory,
+            time_limit: limits.time_limit.or(default_time_limit),
+            is_late: false,
+        }
+    }
+
+    /// Runs `search`, and stops it at the time limit or at Ctrl-C.
+    pub fn run<T>(&mut self, reporter: &Reporter, search: impl FnOnce(&mut Solver) -> T) -> T {
+        let control = self.solver.control();
+        control.resume();
+        let on_interrupt = control.clone();
+        let _guard = interrupt::instead_of_exit(move || on_interrupt.stop());
+        let (start, time_limit, progress) = (Instant::now(), self.time_limit, reporter.progress());
+        let is_late = move || time_limit.is_some_and(|limit| start.elapsed() >= limit);
+        let (running, ended) = mpsc::channel::<()>();
+        let watch = move || {
+            while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if is_late() {
+                    control.stop();
+                }
+                let decided = counted(control.decided() as u64, "move");
+                progress.show(|| {
+                    format!("{decided} decided, {} positions visited", grouped(control.visited()))
+                });
+            }
+        };
+        let result = thread::scope(|scope| {
+            // With no room for one more thread, the search will run out of memory at once as well.
+            _ = thread::Builder::new().stack_size(128 << 10).spawn_scoped(scope, watch);
+            let result = search(&mut self.solver);
+            drop(running);
+            result
+        });
+        self.is_late = is_late();
+        result
+    }
+
+    /// Says why the last search stopped, and what it `left` undone.
+    pub fn stopped(&self, stop: Stop, left: &str) -> Error {
+        let (code, cause, help) = match (stop, self.time_limit) {
+            (Stop::Memory, _) => (
+                "limit::memory",
+                format!("the search ran out of memory (the limit is {})", size(self.memory)),
+                "raise --memory, or ask for less with --any",
+            ),
+            (_, Some(limit)) if self.is_late => (
+                "limit::time",
+                format!("the search reached the time limit of {limit:?}"),
+                "raise --time-limit, or ask for less with --any",
+            ),
+            _ => (
+                "limit::interrupted",
+                "the search was interrupted".to_owned(),
+                "the moves shown as decided are right",
+            ),
+        };
+        Error::limit(code, format!("{cause}, with {left}")).with_help(help)
+    }
+}
+
+/// Free for this process, within its container if it is in one.
+fn available_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    let container =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let known = [Some(system.available_memory()), container].into_iter().flatten();
+    known.filter(|&bytes| bytes > 0).min().unwrap_or(FALLBACK_BYTES)
+}
+
+fn memory(text: &str) -> Result<u64, &'static str> {
+    let size = parse_size::Config::new().with_binary().parse_size(text).ok();
+    // A small bare number is megabytes or gigabytes with the unit forgotten.
+    let has_unit = text.contains(char::is_alphabetic);
+    size.filter(|&size| has_unit || size >= 1 << 20)
+        .ok_or("write a size with its unit, such as 64M or 2G")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let with_unit = || text.parse::<SignedDuration>().ok()?.try_into().ok();
+    seconds.or_else(with_unit).ok_or("write a duration such as 500ms, 5s, 2m or 1h")
+}

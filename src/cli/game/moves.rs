@@ -1,0 +1,190 @@
+//! `unriddle game moves`
+
+use std::io::{self, Write};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::board;
+use super::engine::{Engine, LimitArgs};
+use super::setup::Setup;
+use crate::Error;
+use crate::cli::Format;
+use crate::cli::output::Output;
+use crate::cli::reporter::Reporter;
+use crate::game::commentary::Commentary;
+use crate::game::history::History;
+use crate::game::search::{Analysis, Goal};
+use crate::report::counted;
+
+/// Refutations on one line of `--explain`.
+const REFUTATIONS_A_LINE: usize = 6;
+
+/// Find every winning move after the given numbers were played
+///
+/// At a limit or at Ctrl-C it says which moves are decided, and the exit status is 4.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  unriddle game moves 4 --explain
+  unriddle game moves --max 40
+  unriddle game moves --unbounded '{9, 10, 12}'")]
+pub struct Moves {
+    #[command(flatten)]
+    setup: Setup,
+
+    /// Stop at the first winning move, which is the least
+    #[arg(long)]
+    any: bool,
+
+    /// Also show the board, the reply to each losing move, and a line of best play
+    #[arg(long)]
+    explain: bool,
+
+    /// How the result is written
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    played: &'a [u32],
+    max: Option<u32>,
+    available: Vec<u32>,
+    /// Whether the search reached its goal.
+    complete: bool,
+    /// For the player to move; `null` while that is not known.
+    lost: Option<bool>,
+    winning_moves: &'a [u32],
+    losing_moves: &'a [u32],
+    undecided_moves: &'a [u32],
+    positions_visited: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refutations: Option<Vec<Refutation>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_play: Option<&'a [u32]>,
+}
+
+#[derive(Serialize)]
+struct Refutation {
+    r#move: u32,
+    reply: u32,
+}
+
+impl Moves {
+    pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
+        let history = self.setup.history(reporter)?;
+        let mut engine = Engine::new(&self.limits, None);
+        let (analysis, commentary) = engine.run(reporter, |solver| {
+            let analysis =
+                solver.analyse(&history.position, if self.any { Goal::Any } else { Goal::All });
+            let is_wanted = self.explain && analysis.stopped.is_none();
+            let commentary =
+                is_wanted.then(|| Commentary::new(solver, &history.position, &analysis));
+            (analysis, commentary)
+        });
+        let out = Output::standard();
+        match self.format {
+            Format::Json => {
+                out.write_json(&Report::new(&history, &analysis, commentary.as_ref()))?
+            }
+            Format::Text => out.write_with(|out| {
+                write_answer(out, &analysis, self.any)?;
+                if self.explain {
+                    write_board(out, &history, &analysis)?;
+                }
+                commentary.iter().try_for_each(|commentary| write_commentary(out, commentary))
+            })?,
+        }
+        match (analysis.stopped, commentary.and_then(|commentary| commentary.stopped)) {
+            (Some(stop), _) => Err(engine.stopped(
+                stop,
+                &format!("{} undecided", counted(analysis.undecided.len() as u64, "move")),
+            )),
+            (None, Some(stop)) => {
+                Err(engine.stopped(stop, "the moves decided but not all explained"))
+            }
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl<'a> Report<'a> {
+    fn new(
+        history: &'a History,
+        analysis: &'a Analysis,
+        commentary: Option<&'a Commentary>,
+    ) -> Self {
+        let is_known = !analysis.winning.is_empty() || analysis.undecided.is_empty();
+        let refutation = |&(r#move, reply)| Refutation { r#move, reply };
+        Self {
+            played: &history.played,
+            max: history.bound,
+            available: history.position.available().collect(),
+            complete: analysis.stopped.is_none()
+                && commentary.is_none_or(|commentary| commentary.stopped.is_none()),
+            lost: is_known.then_some(analysis.winning.is_empty()),
+            winning_moves: &analysis.winning,
+            losing_moves: &analysis.losing,
+            undecided_moves: &analysis.undecided,
+            positions_visited: analysis.visited
+                + commentary.map_or(0, |commentary| commentary.visited),
+            refutations: commentary
+                .map(|commentary| commentary.refutations.iter().map(refutation).collect()),
+            best_play: commentary.map(|commentary| &commentary.best_play[..]),
+        }
+    }
+}
+
+pub fn spaced(numbers: &[u32]) -> String {
+    match numbers {
+        [] => "none".to_owned(),
+        _ => numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
+    }
+}
+
+fn write_answer(out: &mut impl Write, analysis: &Analysis, is_any: bool) -> io::Result<()> {
+    let winning = spaced(&analysis.winning);
+    match analysis.winning[..] {
+        _ if analysis.stopped.is_some() => {
+            writeln!(out, "incomplete: the search stopped early")?;
+            writeln!(out, "winning so far: {winning}")?;
+            writeln!(out, "losing so far: {}", spaced(&analysis.losing))?;
+            writeln!(out, "undecided: {}", spaced(&analysis.undecided))
+        }
+        [] => writeln!(out, "no winning move: the position is lost for the player to move"),
+        _ if is_any => writeln!(out, "least winning move: {winning}"),
+        _ => writeln!(out, "winning moves: {winning}"),
+    }
+}
+
+fn write_board(out: &mut impl Write, history: &History, analysis: &Analysis) -> io::Result<()> {
+    writeln!(out)?;
+    board::write(out, history, Some(analysis))?;
+    let undecided = if analysis.undecided.is_empty() { "" } else { "   n? undecided" };
+    writeln!(out, "\n[n] winning   n losing{undecided}   (n) played   . forbidden")
+}
+
+fn write_commentary(out: &mut impl Write, commentary: &Commentary) -> io::Result<()> {
+    if !commentary.refutations.is_empty() {
+        writeln!(out, "\neach losing move, and the reply that refutes it:")?;
+    }
+    let widest = commentary.refutations.iter().map(|&(losing, reply)| losing.max(reply)).max();
+    let width = widest.unwrap_or(0).to_string().len();
+    for line in commentary.refutations.chunks(REFUTATIONS_A_LINE) {
+        let pairs =
+            line.iter().map(|(losing, reply)| format!("  {losing:>width$} -> {reply:<width$} "));
+        writeln!(out, "{}", pairs.collect::<String>().trim_end())?;
+    }
+    if !commentary.best_play.is_empty() {
+        let winner = if commentary.best_play.len() % 2 == 1 {
+            "the player to move"
+        } else {
+            "the other player"
+        };
+        writeln!(out, "\nbest play: {}, and {winner} has won", spaced(&commentary.best_play))?;
+    }
+    Ok(())
+}

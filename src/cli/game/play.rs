@@ -1,0 +1,203 @@
+//! `unriddle game play`
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::board;
+use super::engine::{Engine, LimitArgs};
+use super::moves::spaced;
+use super::setup::Setup;
+use crate::Error;
+use crate::cli::output::Output;
+use crate::cli::reporter::Reporter;
+use crate::game::commentary::choose;
+use crate::game::history::History;
+use crate::game::search::{Analysis, Goal};
+use crate::game::syntax::{self, Command};
+use crate::report::shorten;
+use crate::source::{Line, cleaned};
+
+const TIME_A_MOVE: Duration = Duration::from_secs(10);
+
+/// No command is nearly this long, so input with such a line is not meant for the prompt.
+const LONGEST_LINE: u64 = 4096;
+
+const RULES: &str = "Take numbers in turn. Every sum of multiples of taken numbers is forbidden, and who cannot move loses.";
+const COMMANDS: &str = "Type a number, or hint, undo, board, help or quit.";
+
+/// Play against the engine at a prompt
+#[derive(Args)]
+#[command(after_help = "Examples:
+  unriddle game play
+  printf 'hint\\n5\\nundo\\nquit\\n' | unriddle game play --max 30 --second")]
+pub struct Play {
+    #[command(flatten)]
+    setup: Setup,
+
+    /// Let the engine move first
+    #[arg(long)]
+    second: bool,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+struct Match<'a> {
+    engine: Engine,
+    reporter: &'a Reporter,
+    out: Output,
+    now: History,
+    /// The game before each of the person's moves.
+    earlier: Vec<History>,
+}
+
+/// How a turn ended.
+enum Turn {
+    Moved,
+    NoMoveLeft,
+    Quit,
+}
+
+impl Play {
+    pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
+        let now = self.setup.history(reporter)?;
+        let engine = Engine::new(&self.limits, Some(TIME_A_MOVE));
+        let mut game =
+            Match { engine, reporter, out: Output::standard(), now, earlier: Vec::new() };
+        game.say(&format!("{RULES}\n{COMMANDS}"))?;
+        let mut is_engine_to_move = self.second;
+        let ending = loop {
+            match if is_engine_to_move { game.engine_turn()? } else { game.person_turn()? } {
+                Turn::Moved => is_engine_to_move = !is_engine_to_move,
+                Turn::NoMoveLeft if is_engine_to_move => break "I cannot move. You win.",
+                Turn::NoMoveLeft => break "You cannot move. I win.",
+                Turn::Quit => break "The game is left unfinished.",
+            }
+        };
+        game.say(ending)?;
+        game.out.finish()
+    }
+}
+
+impl Match<'_> {
+    fn engine_turn(&mut self) -> Result<Turn, Error> {
+        let analysis = self.analyse(Goal::Any);
+        let Some(number) = choose(&analysis) else {
+            return Ok(Turn::NoMoveLeft);
+        };
+        let caveat =
+            analysis.stopped.map_or("", |_| " My search stopped early, so this is a guess.");
+        self.now = self.now.after(number);
+        self.say(&format!("I take {number}.{caveat}"))?;
+        Ok(Turn::Moved)
+    }
+
+    fn person_turn(&mut self) -> Result<Turn, Error> {
+        if self.now.position.is_empty() {
+            return Ok(Turn::NoMoveLeft);
+        }
+        self.show_board()?;
+        while let Some(text) = self.ask()? {
+            match syntax::command(Line::only(&text)) {
+                Some(Command::Take(number)) => match self.now.check(number.value) {
+                    Ok(number) => {
+                        let next = self.now.after(number);
+                        self.earlier.push(std::mem::replace(&mut self.now, next));
+                        return Ok(Turn::Moved);
+                    }
+                    Err(reason) => self.say(&format!(
+                        "You cannot take {}: {reason}.",
+                        shorten(text.trim_ascii())
+                    ))?,
+                },
+                Some(Command::Hint) => self.hint()?,
+                Some(Command::Undo) => self.undo()?,
+                Some(Command::Board) => self.show_board()?,
+                Some(Command::Help) => self.say(&format!(
+                    "{RULES}\n{COMMANDS}\nOn the board, (n) was played and . is forbidden."
+                ))?,
+                Some(Command::Quit) => break,
+                None if text.is_empty() => {}
+                None => self.say(&format!(
+                    "I do not understand `{}`. {COMMANDS}",
+                    shorten(text.trim_ascii())
+                ))?,
+            }
+        }
+        Ok(Turn::Quit)
+    }
+
+    fn hint(&mut self) -> Result<(), Error> {
+        let Analysis { winning, losing, stopped, .. } = self.analyse(Goal::All);
+        self.say(&match (&winning[..], stopped) {
+            ([], None) => "Every move loses against best play.".to_owned(),
+            (_, None) => format!("Winning moves: {}.", spaced(&winning)),
+            (_, Some(_)) => format!(
+                "My search stopped early. Winning so far: {}. Losing so far: {}.",
+                spaced(&winning),
+                spaced(&losing)
+            ),
+        })
+    }
+
+    fn undo(&mut self) -> Result<(), Error> {
+        let Some(earlier) = self.earlier.pop() else {
+            return self.say("You have no move to take back.");
+        };
+        let undone = spaced(&self.now.played[earlier.played.len()..]);
+        self.now = earlier;
+        self.say(&format!("Taken back: {undone}."))?;
+        self.show_board()
+    }
+
+    fn analyse(&mut self, goal: Goal) -> Analysis {
+        self.engine.run(self.reporter, |solver| solver.analyse(&self.now.position, goal))
+    }
+
+    fn show_board(&mut self) -> Result<(), Error> {
+        self.print(|out, now| {
+            writeln!(out)?;
+            board::write(out, now, None)?;
+            writeln!(out)
+        })
+    }
+
+    /// Prompts for a line. `None` is the end of the input.
+    fn ask(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        self.print(|out, _| write!(out, "Your move: "))?;
+        let mut line = Vec::new();
+        io::stdin()
+            .lock()
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)
+            .map_err(Error::reading)?;
+        if line.len() as u64 == LONGEST_LINE {
+            let error = Error::limit(
+                "limit::line",
+                format!("a line at the prompt is longer than {LONGEST_LINE} bytes"),
+            );
+            return Err(error.with_help(COMMANDS));
+        }
+        let text = cleaned(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line));
+        // A terminal echoes what is typed. Over a pipe the transcript has to.
+        if !io::stdin().is_terminal() || !line.ends_with(b"\n") {
+            self.say(&shorten(&text))?;
+        }
+        Ok((!line.is_empty()).then_some(text))
+    }
+
+    fn say(&mut self, text: &str) -> Result<(), Error> {
+        self.print(|out, _| writeln!(out, "{text}"))
+    }
+
+    fn print(
+        &mut self,
+        write: impl FnOnce(&mut Output, &History) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        write(&mut self.out, &self.now)
+            .and_then(|()| self.out.flush())
+            .map_err(|cause| self.out.failed(cause))
+    }
+}
