@@ -1,5 +1,5 @@
 //! The `unriddle` program.
 
 fn main() -> std::process::ExitCode {
-    unriddle::cli::main()
+    unriddle::cli::run(&std::env::args_os().collect::<Vec<_>>())
 }

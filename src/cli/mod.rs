@@ -13,6 +13,7 @@ mod staves;
 mod table;
 mod usage;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
@@ -56,11 +57,11 @@ pub(crate) enum Format {
     Json,
 }
 
-/// Runs the program on the process's arguments and streams.
-pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+/// Runs the program on the process's streams. The first of `arguments` is its own name.
+pub fn run(arguments: &[OsString]) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
-        Err(error) => return usage::report(&error),
+        Err(error) => return usage::report(&error, arguments),
     };
     let mut reporter = Reporter::new(cli.error_format);
     let outcome = match cli.command {

@@ -1,5 +1,6 @@
 //! Reports what clap makes of bad arguments, and prints its help.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::error::{ContextValue, ErrorKind};
@@ -9,8 +10,8 @@ use super::reporter::Reporter;
 use crate::Error;
 use crate::report::{Class, is_invisible};
 
-pub fn report(error: &clap::Error) -> ExitCode {
-    let format = requested_format();
+pub fn report(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
+    let format = requested_format(arguments);
     let is_help =
         !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
     if !error.use_stderr() || format == Format::Text && (is_help || !quotes_invisible_text(error)) {
@@ -32,8 +33,7 @@ pub fn report(error: &clap::Error) -> ExitCode {
 }
 
 /// `--error-format`, read from arguments that clap has refused.
-fn requested_format() -> Format {
-    let arguments: Vec<_> = std::env::args_os().collect();
+fn requested_format(arguments: &[OsString]) -> Format {
     let is_json = arguments.iter().any(|argument| argument == "--error-format=json")
         || arguments.windows(2).any(|pair| pair[0] == "--error-format" && pair[1] == "json");
     if is_json { Format::Json } else { Format::Text }

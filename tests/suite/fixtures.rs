@@ -15,21 +15,23 @@ struct Family {
     /// What a case runs on its `.in` file, unless it has an `.args` file.
     command: &'static str,
     /// The AST of an input that `command` accepts.
-    ast: fn(&[u8]) -> Result<String, unriddle::Error>,
+    ast: Option<Dump>,
 }
+
+type Dump = fn(&[u8]) -> Result<String, unriddle::Error>;
 
 #[test]
 fn dates() {
     check(&Family {
         folder: "dates",
         command: "dates decode",
-        ast: |input| dump::lines(input, dump::date),
+        ast: Some(|input| dump::lines(input, dump::date)),
     });
 }
 
 #[test]
 fn staves() {
-    check(&Family { folder: "staves", command: "staves decode", ast: dump::staves::glyphs });
+    check(&Family { folder: "staves", command: "staves decode", ast: Some(dump::staves::glyphs) });
 }
 
 #[test]
@@ -37,8 +39,13 @@ fn game() {
     check(&Family {
         folder: "game",
         command: "game solve",
-        ast: |input| dump::lines(input, dump::game_line),
+        ast: Some(|input| dump::lines(input, dump::game_line)),
     });
+}
+
+#[test]
+fn columns() {
+    check(&Family { folder: "columns", command: "dates convert", ast: None });
 }
 
 /// Runs every case, and reports all failures together.
@@ -74,8 +81,8 @@ fn faults(family: &Family, case: &Path, must_succeed: bool) -> Vec<String> {
     if run.status != 0 {
         run.stderr += &format!("exit status {}\n", run.status);
     }
-    let has_ast = must_succeed && arguments.is_none();
-    let ast = if has_ast { (family.ast)(&input).unwrap() } else { String::new() };
+    let dump = family.ast.filter(|_| must_succeed && arguments.is_none());
+    let ast = dump.map(|dump| dump(&input).unwrap()).unwrap_or_default();
     let actual = [("out", run.stdout), ("err", run.stderr.into()), ("ast", ast.into())];
     actual
         .iter()

@@ -1,8 +1,10 @@
 //! The integration tests, in one program so that they share `support` and link once.
 
+mod columns;
 mod dates;
 mod fixtures;
 mod game;
+mod limits;
 mod saved_files;
 mod staves;
 mod streams;

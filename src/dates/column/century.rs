@@ -10,10 +10,16 @@ const ABOUT_TO_BEGIN: i16 = 10;
 
 /// So does a span that is short, and begins within this many years: bonds that mature, say.
 const BEGINS_LATER: i16 = 15;
-const SHORT_SPAN: i16 = 25;
+const SHORT_SPAN: i16 = 30;
 
 /// A span that has begun but runs more than this many years ahead may well be last century's.
-const FAR_AHEAD: i16 = 15;
+const FAR_AHEAD: i16 = 12;
+
+/// A span that began more than this many years ago is history, and should not reach the future.
+const LONG_AGO: i16 = 25;
+
+/// So few years leave a wide gap by chance, so they must also lie within a short span.
+const FEW_YEARS: usize = 4;
 
 /// Where the open years of a column lie.
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +78,8 @@ fn arc(endings: u128) -> (i16, i16, bool) {
     let (widest, start) = gaps.pop().unwrap_or((100, 0));
     let second = gaps.pop().map_or(0, |(gap, _)| gap);
     let is_clear = widest >= 25 && widest >= 2 * second || widest >= 12 && widest >= 5 * second;
-    (start, 100 - widest, is_clear)
+    let is_chance = present.len() <= FEW_YEARS && 100 - widest > SHORT_SPAN;
+    (start, 100 - widest, is_clear && !is_chance)
 }
 
 fn rival(span: Years, this_year: i16) -> Option<Years> {
@@ -81,5 +88,6 @@ fn rival(span: Years, this_year: i16) -> Option<Years> {
     if wait <= ABOUT_TO_BEGIN || wait <= BEGINS_LATER && span.last - span.first <= SHORT_SPAN {
         return Some(shifted(100));
     }
-    (span.last > this_year + FAR_AHEAD).then(|| shifted(-100))
+    let ahead = if span.first < this_year - LONG_AGO { 1 } else { FAR_AHEAD };
+    (span.last > this_year + ahead).then(|| shifted(-100))
 }

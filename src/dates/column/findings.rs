@@ -121,6 +121,11 @@ impl Findings<'_, '_> {
             _ if group.candidates.iter().count() > 1 => {
                 format!("{order}, and every other order that fits gives the same dates")
             }
+            _ if group.order == Some(Order::Ydm)
+                && self.column.rules.orders.contains(Order::Ydm) =>
+            {
+                format!("{order}, as --order says")
+            }
             _ if group.source.evident.is_some()
                 || matches!(group.source.kind, Kind::Named { .. }) =>
             {

@@ -16,6 +16,9 @@ const DOUBTFUL_STEPS: u64 = 2;
 /// How many times tighter a span must be.
 const TIGHTER: i32 = 8;
 
+/// Too little to favour an order. But `DD/MM/YY` sorted as text is sorted as YMD, and this stops it.
+const DOUBTFULLY_TIGHTER: i32 = 2;
+
 /// Fewer different dates than this can form any pattern by chance.
 const FEWEST_DATES: u32 = 4;
 
@@ -29,7 +32,8 @@ pub fn favourite(readings: &[Reading<'_>], is_timed: bool) -> Option<(Order, Vec
         for &rival in readings.iter().filter(|rival| rival.0 != reading.0) {
             let hints = favouring(reading, rival, is_timed);
             let is_opposed = !favouring(rival, reading, is_timed).is_empty()
-                || is_only_sorted(rival.1, reading.1, DOUBTFUL_STEPS);
+                || is_only_sorted(rival.1, reading.1, DOUBTFUL_STEPS)
+                || is_tighter(rival.1, reading.1, DOUBTFULLY_TIGHTER, is_timed);
             if hints.is_empty() || is_opposed {
                 return None;
             }
@@ -52,7 +56,7 @@ fn favouring(
     if series.distinct() < FEWEST_DATES {
         return hints;
     }
-    if other.span() >= TIGHTER * series.span() && !could_be_monthly(other, is_timed) {
+    if is_tighter(series, other, TIGHTER, is_timed) {
         let (tight, wide) = (duration(series.span()), duration(other.span()));
         hints.push(format!("the dates span {tight} as {order}, but {wide} as {rival}"));
     }
@@ -68,6 +72,10 @@ fn favouring(
 fn is_only_sorted(series: &Series, other: &Series, steps: u64) -> bool {
     let is_sorted = |series: &Series| series.rises.min(series.falls) == 0;
     is_sorted(series) && series.rises.max(series.falls) >= steps && !is_sorted(other)
+}
+
+fn is_tighter(series: &Series, other: &Series, times: i32, is_timed: bool) -> bool {
+    other.span() >= times * series.span() && !could_be_monthly(other, is_timed)
 }
 
 fn month_edge(series: &Series) -> Option<&'static str> {

@@ -13,6 +13,9 @@ const MOST_TITLE_ROWS: usize = 50;
 const DATE_WORDS: [&str; 8] =
     ["date", "dates", "data", "datum", "fecha", "day", "time", "timestamp"];
 
+/// Words that make `no date` a cell and not a name.
+const DENIALS: [&str; 7] = ["no", "not", "unknown", "missing", "invalid", "bad", "tbd"];
+
 /// The index of the header row. `names` are the columns that the user asked for by name.
 pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
     let rows = || sample.rows.iter().enumerate().take(MOST_TITLE_ROWS + 1);
@@ -25,7 +28,7 @@ pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
     if dated.is_empty() {
         dated = sample.columns_of(Look::Digits);
     }
-    let mut best: Option<(usize, (bool, bool, usize))> = None;
+    let mut best: Option<(usize, Merit)> = None;
     let mut is_after_blank = false;
     let mut is_after_data = false;
     for (index, row) in rows() {
@@ -35,24 +38,56 @@ pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
             is_after_blank = true;
         } else if looks().any(|look| look != Look::Word && look != Look::Missing) {
             // A row as full as the table's is data, unless a plainly named header follows.
-            let is_full = row.cells.len() == sample.width && row.filled() * 2 > sample.width;
-            is_after_data |= is_full;
-            if is_full && best.is_some_and(|(_, (is_wide, is_dated, _))| is_wide && is_dated) {
+            is_after_data |= row.cells.len() == sample.width && row.filled() * 2 > sample.width;
+            if is_after_data && best.is_some_and(|(_, best)| best.is_plain_header()) {
                 break;
             }
         } else if is_all_words || looks().any(|look| look == Look::Word) {
-            let names_date = dated.iter().any(|&column| names_a_date(sample, row, column));
-            let merit = (row.cells.len() >= sample.width, names_date, row.count(Look::Word));
-            let is_better = best.is_none_or(|(_, best)| {
-                merit > best || merit == best && is_after_blank && sample.width > 1
-            });
-            if is_better && (!is_after_data || names_date && is_all_words) {
+            let merit = Merit::of(sample, row, &dated);
+            // A blank row sets a title apart from its table.
+            let is_apart = std::mem::take(&mut is_after_blank) && is_all_words && merit.is_wide;
+            let is_better =
+                best.is_none_or(|(_, best)| merit > best || is_apart && !best.is_plain_header());
+            if is_better && (!is_after_data || is_all_words && merit.naming > Naming::Other) {
                 best = Some((index, merit));
             }
-            is_after_blank = false;
         }
     }
     best.map(|(index, _)| index)
+}
+
+/// How much a row looks like the header. The fields are in falling order of weight.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    is_wide: bool,
+    naming: Naming,
+    words: usize,
+}
+
+/// What a row calls a column of dates.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Naming {
+    Other,
+    /// As in `Order date`, but also in the title `Sales data`.
+    WithDateWord,
+    DateWord,
+}
+
+impl Merit {
+    fn of(sample: &Sample<'_>, row: &Row, dated: &[usize]) -> Self {
+        let names = dated.iter().filter_map(|&column| row.cells.get(column));
+        let naming = names.map(|(text, _)| naming(&sample.head[text.clone()])).max();
+        Self {
+            is_wide: row.cells.len() >= sample.width && row.filled() * 2 >= sample.width,
+            naming: naming.unwrap_or(Naming::Other),
+            words: row.count(Look::Word),
+        }
+    }
+
+    fn is_plain_header(self) -> bool {
+        self.is_wide
+            && (self.naming == Naming::DateWord || self.naming > Naming::Other && self.words > 1)
+    }
 }
 
 /// Whether the header cell `text` is `name`, in any case and any code page.
@@ -61,11 +96,17 @@ pub fn is_named(text: &[u8], name: &str) -> bool {
     cell::decodings(text).any(|text| tidy(&text.replace("\"\"", "\"")) == tidy(name))
 }
 
-fn names_a_date(sample: &Sample<'_>, row: &Row, column: usize) -> bool {
-    let text = row.cells.get(column).map_or(&[][..], |(text, _)| &sample.head[text.clone()]);
-    let words = || text.split(|byte| !byte.is_ascii_alphabetic());
-    let is_any = |known: &[&str]| {
-        words().any(|word| known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes())))
+fn naming(text: &[u8]) -> Naming {
+    let is_among = |word: &[u8], known: &[&str]| {
+        known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
     };
-    is_any(&DATE_WORDS) && !is_any(&["no", "not", "unknown", "missing", "invalid", "bad", "tbd"])
+    let has_any =
+        |known| text.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_among(word, known));
+    if is_among(text, &DATE_WORDS) {
+        Naming::DateWord
+    } else if has_any(&DATE_WORDS[..]) && !has_any(&DENIALS[..]) {
+        Naming::WithDateWord
+    } else {
+        Naming::Other
+    }
 }

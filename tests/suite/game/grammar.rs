@@ -17,3 +17,30 @@ fn lines_of_numbers() {
         );
     }
 }
+
+#[test]
+fn played_numbers() {
+    let grammar = Grammar::load("game");
+    let near =
+        ["", "{}", "9 10,12", " { 9 , 10 12 } "].iter().flat_map(|seed| mutations(seed, "0 ,{}x"));
+    for text in near.flat_map(|text| mutations(&text, "0 ,")) {
+        assert_eq!(
+            dump::game_played(text.as_bytes()).is_ok(),
+            grammar.matches("played", &text),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn commands_at_the_prompt() {
+    let grammar = Grammar::load("game");
+    let seeds = ["12", " hint ", "UNDO", "board", "help", "?", "quit", "exit", "q", "u"];
+    for text in seeds.iter().flat_map(|seed| mutations(seed, "0 hb?")) {
+        assert_eq!(
+            dump::game_command(text.as_bytes()).is_some(),
+            grammar.matches("command", &text),
+            "{text:?}"
+        );
+    }
+}

@@ -1,4 +1,5 @@
 //! The number game.
 
 mod grammar;
+mod moves;
 mod solve;

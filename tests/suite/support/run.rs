@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 pub fn unriddle(arguments: &str) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_unriddle"));
     command.args(shlex::split(arguments).expect("quotes are balanced"));
+    // Hints about centuries depend on the year, so it is always 2026.
+    command.env("SOURCE_DATE_EPOCH", "1780000000");
     Run { command, stdin: Vec::new() }
 }
 

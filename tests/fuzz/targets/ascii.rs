@@ -1,0 +1,9 @@
+//! ASCII staves.
+
+#![no_main]
+
+use unriddle_fuzz::render_errors;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    render_errors(unriddle::staves::decode(data));
+});

@@ -1,0 +1,163 @@
+//! Finding the rows, the fields and the header, and leaving every other byte alone.
+
+use pretty_assertions::assert_eq;
+use unriddle::dump;
+
+use crate::support::unriddle;
+
+/// `text` with each `@` as a day-first date, and with each as that date converted.
+fn before_and_after(text: &str) -> (String, String) {
+    (text.replace('@', "25.03.2021"), text.replace('@', "2021-03-25"))
+}
+
+#[test]
+fn layouts_are_detected() {
+    for text in [
+        "@",
+        "date\n@\n\n@\n",
+        "Sales report\n\nborn\n@\n",
+        "Sales data\n\nborn\n@\n",
+        "Sales data\ndate\n@\n",
+        "id,paid\n1,@\n2,@\n",
+        "1,@\n2,@\n",
+        "paid;sum\n@;1,5\n@;2,5\n",
+        "@;1,5\n@;2,5\n",
+        "a|b\nx, y|@\n",
+        "a\tb\n5\" disk\t@\n\"Weird\" Al\t@\n",
+        "sep=;\nb\n@\n",
+        ",value\n@,5\n@,6\n",
+        "date,2019,2020\n@,5,6\n",
+        "Report,,\n,,\nname,paid,sum\nAl,@,5\n",
+        "Account,12345\nOwner,Al Smith\n\nBooked,Sum\n@,5\n",
+        "# exported by hand\n# second comment\nid,when\n1,@\n",
+        "id,paid\n1,\n2,NA\n3,@\n",
+        "id,paid,note\n1,@\n2\n3,@,x,y\n",
+        "id, paid\n1,  @ \n2, \"@\"\n3,\" @\"\n",
+        "note,paid\n\"one\n25.03.2021,\"\"two\"\"\",@\n",
+        "\"id\",\"paid\"\r\"1\",\"@\"\r",
+    ] {
+        let (before, after) = before_and_after(text);
+        assert_eq!(unriddle("dates convert").stdin(before).output(), after, "{text:?}");
+    }
+}
+
+#[test]
+fn commas_in_dates_are_told_from_commas_between_fields() {
+    assert_eq!(
+        unriddle("dates convert").stdin("when\nMarch 3, 2021\n").output(),
+        "when\n2021-03-03\n"
+    );
+    assert_eq!(
+        unriddle("dates convert").stdin("when\n3/25/2021, 2:30 PM\n").output(),
+        "when\n2021-03-25T14:30:00\n"
+    );
+    let three_columns = unriddle("dates convert").stdin("day,month,year\n25,03,2021\n").finish();
+    assert_eq!((three_columns.status, three_columns.stdout), (1, vec![]));
+}
+
+#[test]
+fn a_bad_first_row_is_never_taken_for_the_header() {
+    for text in [
+        "31.02.2021\n@\n@\n",
+        "25 Mrach 2021\n@\n@\n",
+        "date\nsoon\n@\n@\n",
+        "name,paid\nAl,soon\nBo,@\nCy,@\n",
+        "@\n\nsoon\n@\n",
+        "Al,@\nBo,soon\nCy,@\n",
+    ] {
+        let run = unriddle("dates convert").stdin(before_and_after(text).0).finish();
+        assert!(
+            run.status == 1 && run.stderr.contains("dates::invalid_cell"),
+            "{text:?}: {}",
+            run.stderr
+        );
+    }
+}
+
+#[test]
+fn every_encoding_comes_back_as_it_went_in() {
+    let (before, after) =
+        before_and_after("\u{FEFF}Zażółć 🦀\r\n\r\nData;Uwagi\r\n@;\"dwie\r\nlinie\"\r\n");
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let encode = |text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        assert_eq!(
+            unriddle("dates convert").stdin(encode(&before)).finish().stdout,
+            encode(&after)
+        );
+    }
+    // Windows-1252, Windows-1250 and ISO 8859-2.
+    for (cell, iso) in [
+        (&b"9. M\xE4rz 2020"[..], "2020-03-09"),
+        (b"9 wrze\x9Cnia 2020", "2020-09-09"),
+        (b"9 pa\xBC 2020", "2020-10-09"),
+    ] {
+        let table = |cell: &[u8]| [b"Pay\xE9;x\r\n", cell, b";\xFF\x81\r\n"].concat();
+        assert_eq!(
+            unriddle("dates convert --column payé").stdin(table(cell)).finish().stdout,
+            table(iso.as_bytes())
+        );
+    }
+}
+
+fn random_field(rng: &mut fastrand::Rng, longest: usize) -> String {
+    let text: String = (0..rng.usize(..longest))
+        .map(|_| rng.choice(['a', 'ż', ',', '"', '\n', '\r', '1']).unwrap())
+        .collect();
+    if text.contains([',', '"', '\n', '\r']) || rng.bool() {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
+}
+
+#[test]
+fn fields_are_those_that_the_csv_crate_finds() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    for _ in 0..5000 {
+        let table: Vec<u8> =
+            (0..rng.usize(..200)).map(|_| *rng.choice(b"aaa,,\"\n\r").unwrap()).collect();
+        let read = |bytes: &[u8]| -> Vec<Vec<Vec<u8>>> {
+            let reader =
+                csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(bytes);
+            reader
+                .into_byte_records()
+                .map(|row| row.unwrap().iter().map(Vec::from).collect())
+                .collect()
+        };
+        let fields = dump::fields(&table, b',');
+        let rows = fields.chunk_by(|_, next| next.0 > 0).filter(|row| row != &[(0, &b""[..])]);
+        let unquoted = |field: &(usize, &[u8])| read(field.1).concat().concat();
+        let ours: Vec<Vec<Vec<u8>>> = rows.map(|row| row.iter().map(unquoted).collect()).collect();
+        assert_eq!(ours, read(&table), "{:?}", String::from_utf8_lossy(&table));
+    }
+}
+
+/// Megabytes of quoted line breaks, so that chunks are cut in every kind of place.
+#[test]
+fn a_large_table_is_converted_in_order_and_its_last_row_is_found() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for line_break in ["\n", "\r\n", "\r"] {
+        let (mut before, mut after) =
+            (format!("note,paid,more{line_break}"), format!("note,paid,more{line_break}"));
+        for row in 0..120_000 {
+            let note = random_field(&mut rng, if row % 40_000 == 9 { 900_000 } else { 12 });
+            let more = random_field(&mut rng, 6);
+            let (day, month, year) = (rng.u8(1..=12), rng.u8(1..=12), rng.u16(1000..3000));
+            before += &format!("{note},{day}/{month}/{year},{more}{line_break}");
+            after += &format!("{note},{year}-{month:02}-{day:02},{more}{line_break}");
+        }
+        assert_eq!(unriddle("dates convert").stdin(&before).finish().status, 3);
+
+        let line = before.replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
+        let run = unriddle("dates convert").stdin(before + "x,25/3/2021").finish();
+        assert!(run.text() == after + "x,2021-03-25", "{}", run.stderr);
+        assert!(run.stderr.contains(&format!("proved by line {line} ")), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_column_that_is_empty_at_first_is_still_found() {
+    let (before, after) =
+        before_and_after(&format!("id;paid;left\n{}2;@;@\n", "1;@;\n".repeat(50_000)));
+    assert!(unriddle("dates convert").stdin(before).output() == after);
+}

@@ -1,0 +1,73 @@
+//! Seeded columns of known dates: each is converted exactly or declined, and never wrong.
+
+use jiff::ToSpan;
+use jiff::civil::{Date, date};
+use pretty_assertions::assert_eq;
+
+use crate::support::unriddle;
+
+struct Case {
+    cells: Vec<String>,
+    iso: Vec<String>,
+}
+
+fn case(rng: &mut fastrand::Rng) -> Case {
+    let order = rng.choice(["dmy", "mdy", "ymd"]).unwrap();
+    let separator = rng.choice(["/", "-", ".", ". ", " ", "\\", ","]).unwrap();
+    let year = rng.choice(["%Y", "%y"]).unwrap();
+    let (day, month) = rng.choice([("%d", "%m"), ("%-d", "%-m"), ("%d", "%b")]).unwrap();
+    let parts: Vec<&str> =
+        order.chars().map(|part| [day, month, year]["dmy".find(part).unwrap()]).collect();
+    let first = date(1950, 1, 1) + rng.i32(0..25_000).days();
+    let span = rng.choice([1, 10, 400, 10_000]).unwrap();
+    let dates: Vec<Date> = (0..rng.usize(1..12)).map(|_| first + rng.i32(0..span).days()).collect();
+    Case {
+        cells: dates.iter().map(|date| date.strftime(&parts.join(separator)).to_string()).collect(),
+        iso: dates.iter().map(Date::to_string).collect(),
+    }
+}
+
+fn column(cells: &[String]) -> String {
+    format!("date\n{}\n", cells.join("\n"))
+}
+
+#[test]
+fn a_column_is_converted_exactly_or_declined() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let (mut converted, mut declined) = (0, 0);
+    for _ in 0..600 {
+        let Case { mut cells, iso } = case(&mut rng);
+        let command =
+            format!("dates convert {}", if rng.bool() { "--years 1950..2049" } else { "" });
+        let run = unriddle(&command).stdin(column(&cells)).finish();
+        let expected = if run.status == 0 { (0, column(&iso)) } else { (3, String::new()) };
+        assert_eq!((run.status, run.text()), expected, "{cells:?}\n{}", run.stderr);
+        *(if run.status == 0 { &mut converted } else { &mut declined }) += 1;
+
+        rng.shuffle(&mut cells);
+        assert_eq!(
+            unriddle(&command).stdin(column(&cells)).finish().status,
+            run.status,
+            "{cells:?}"
+        );
+    }
+    assert!(converted > 200 && declined > 100, "{converted} converted, {declined} declined");
+}
+
+#[test]
+fn the_flags_that_accept_a_guess_prove_the_same_dates() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    let mut likely = 0;
+    for _ in 0..300 {
+        let input = column(&case(&mut rng).cells);
+        let report = unriddle("dates infer --format json").stdin(&input).finish().stdout;
+        let report: serde_json::Value = serde_json::from_slice(&report).unwrap();
+        if let Some(flags) = report["columns"][0]["accept_with"].as_str() {
+            likely += 1;
+            let guessed = unriddle("dates convert --guess").stdin(&input).output();
+            assert_eq!(unriddle(&format!("dates convert {flags}")).stdin(&input).output(), guessed);
+            assert_eq!(unriddle(&format!("dates infer {flags}")).stdin(&input).finish().status, 0);
+        }
+    }
+    assert!(likely > 30, "only {likely} columns were likely");
+}

@@ -1,0 +1,6 @@
+//! Date columns: `dates infer` and `dates convert`.
+
+mod cells;
+mod files;
+mod generated;
+mod output;
