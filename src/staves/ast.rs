@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
-use crate::source::{LineBuf, Span};
+use super::origin::Origin;
 
 /// One of the nine pitches on the stave in treble clef, from E4 to F5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,9 +14,26 @@ pub struct Pitch {
 impl Pitch {
     pub const COUNT: usize = 9;
 
+    /// B4, on the middle line.
+    pub const MIDDLE: Self = Self { step: 4 };
+
     /// The pitch `step` lines and spaces above the bottom line, if that is on the stave.
     pub fn from_step(step: usize) -> Option<Self> {
         (step < Self::COUNT).then_some(Self { step: step as u8 })
+    }
+
+    /// From the lowest to the highest.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..Self::COUNT).filter_map(Self::from_step)
+    }
+
+    pub fn step(self) -> usize {
+        self.step.into()
+    }
+
+    /// Semitones as MIDI counts them: middle C is 60.
+    pub fn semitone(self) -> u8 {
+        [64, 65, 67, 69, 71, 72, 74, 76, 77][self.step()]
     }
 
     /// The note name as a number: A is 0 and G is 6.
@@ -53,6 +69,10 @@ pub enum Length {
 impl Length {
     pub const ALL: [Self; 4] = [Self::Sixteenth, Self::Eighth, Self::DottedEighth, Self::Quarter];
 
+    pub fn from_sixteenths(sixteenths: usize) -> Option<Self> {
+        Self::ALL.get(sixteenths.checked_sub(1)?).copied()
+    }
+
     pub fn sixteenths(self) -> usize {
         self as usize
     }
@@ -70,34 +90,47 @@ pub struct Note {
     pub length: Length,
 }
 
+impl Note {
+    pub const COUNT: usize = Length::ALL.len() * Pitch::COUNT;
+
+    /// Every note, in the order of [`Self::index`].
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Length::ALL
+            .into_iter()
+            .flat_map(|length| Pitch::all().map(move |pitch| Self { pitch, length }))
+    }
+
+    /// By length, then from the lowest pitch up.
+    pub fn index(self) -> usize {
+        (self.length.sixteenths() - 1) * Pitch::COUNT + self.pitch.step()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
     Note(Note),
     Rest,
 }
 
-/// A note or a rest, and where it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Glyph {
-    pub symbol: Symbol,
-    /// The line of the head, or of the rest.
-    pub line: u64,
-    /// All the glyph's columns, on that line.
-    pub span: Span,
+impl Symbol {
+    pub fn note(self) -> Option<Note> {
+        match self {
+            Self::Note(note) => Some(note),
+            Self::Rest => None,
+        }
+    }
+
+    /// How long it lasts when written as sound. A rest is as short as a note can be, so that no
+    /// program splits it over a bar line.
+    pub fn sixteenths(self) -> usize {
+        self.note().map_or(1, |note| note.length.sixteenths())
+    }
 }
 
-/// One message's glyphs, with the lines that they were read from.
+/// One message's glyphs, in whichever notation they were written.
 #[derive(Debug)]
 pub struct Stave {
-    pub glyphs: Vec<Glyph>,
-    pub source: Vec<LineBuf>,
-}
-
-impl Stave {
-    /// Makes `error` show this stave, with `remark` on `glyph`.
-    pub fn point_at(&self, glyph: &Glyph, remark: impl Into<String>, error: Error) -> Error {
-        let lines = || self.source.iter().map(LineBuf::as_line);
-        let line = lines().find(|line| line.number == glyph.line);
-        error.with_labels_among(lines(), line.map(|line| line.label(glyph.span, remark)))
-    }
+    pub symbols: Vec<Symbol>,
+    /// The place of each symbol.
+    pub origin: Origin,
 }

@@ -1,29 +1,31 @@
 //! The interpreter: from glyphs to letters.
 
-use super::ast::{Glyph, Note, Stave, Symbol};
+use super::ast::{Stave, Symbol};
+use super::key::Key;
 use crate::Error;
 
-/// A row of seven note names, A to G, for each of the four lengths. Two notes are left over.
-const ALPHABET: &[u8; 26] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// What `symbol` spells, if anything. A rest is a space under every key.
+pub fn letter(symbol: Symbol, key: &Key) -> Option<char> {
+    match symbol {
+        Symbol::Rest => Some(' '),
+        Symbol::Note(note) => key.letter(note),
+    }
+}
 
-pub fn decipher(stave: &Stave) -> Result<String, Error> {
-    let letters = stave.glyphs.iter().map(|glyph| match glyph.symbol {
+pub fn decipher(stave: &Stave, key: &Key) -> Result<String, Error> {
+    let letters = stave.symbols.iter().enumerate().map(|(index, &symbol)| match symbol {
         Symbol::Rest => Ok(' '),
-        Symbol::Note(note) => letter(note).ok_or_else(|| no_letter(stave, glyph, note)),
+        Symbol::Note(note) => key.letter(note).ok_or_else(|| {
+            let message = format!("the {} note on {} spells nothing", note.length, note.pitch);
+            let error = stave.error_at(index, "staves::no_letter", &message, "no letter has this note");
+            error.with_help(match *key == Key::default() {
+                true => {
+                    "quarter notes on A to E spell V to Z; move this note, or make it shorter\n\
+                     if the message has another key, give it with --key or find it with `staves crack`"
+                }
+                false => "the key has `_` for this note; check the note, and the key",
+            })
+        }),
     });
     letters.collect()
-}
-
-fn letter(note: Note) -> Option<char> {
-    let index = note.pitch.name_index() + 7 * (note.length.sixteenths() - 1);
-    ALPHABET.get(index).copied().map(char::from)
-}
-
-fn no_letter(stave: &Stave, glyph: &Glyph, Note { pitch, length }: Note) -> Error {
-    let error =
-        Error::new("staves::no_letter", format!("the {length} note on {pitch} spells nothing"))
-            .with_help(
-                "quarter notes on A to E spell V to Z; move this note, or give it a flag `\\`",
-            );
-    stave.point_at(glyph, "no letter has this note", error)
 }

@@ -1,4 +1,7 @@
-//! Messages enciphered as notes on ASCII staves.
+//! Messages enciphered as notes: a letter is a pitch and a length, and a space is a rest.
+//!
+//! [`decode`] reads staves drawn in ASCII, ABC notation and MIDI files, and tells them apart by
+//! their content.
 //!
 //! ```
 //! let stave = r"
@@ -17,18 +20,88 @@
 //! assert_eq!(messages, ["AM"]);
 //! # Ok::<(), unriddle::Error>(())
 //! ```
+//!
+//! [`encode`] makes a [`Score`], which can be written in any [`Notation`], and [`crack()`] finds the
+//! [`Key`] of one.
+//!
+//! ```
+//! use unriddle::staves::{self, Key, Language, Notation, Octave, Score};
+//!
+//! let key: Key = "VWXYZ__OPQRSTUHIJKLMNABCDEFG".parse()?;
+//! let mut midi = Vec::new();
+//! staves::encode("Meet me at the old bridge", &key, Octave::Nearest)?.write(Notation::Midi, &mut midi)?;
+//!
+//! let score = Score::read(&midi[..])?;
+//! let cracked = staves::crack(&score, Language::ALL);
+//! assert!(cracked.confident);
+//! assert_eq!(score.decipher(&cracked.candidates[0].key).unwrap(), ["MEET ME AT THE OLD BRIDGE"]);
+//! # Ok::<(), unriddle::Error>(())
+//! ```
 
+pub(crate) mod abc;
 pub(crate) mod ascii;
 pub(crate) mod ast;
-mod cipher;
+pub(crate) mod cipher;
+mod crack;
+pub(crate) mod key;
+mod midi;
+pub(crate) mod origin;
+pub(crate) mod recognise;
+mod score;
+pub(crate) mod spelling;
+mod svg;
+mod wav;
 
 use std::io::Read;
 
+pub(crate) use self::crack::Doubt;
+pub use self::crack::{Candidate, Cracked, Language, crack};
+pub use self::key::Key;
+pub use self::score::{Notation, Score};
+pub use self::spelling::Octave;
 use crate::Error;
+use crate::source::Line;
 
-/// Reads an optional count and then staves, and yields the message of each.
+/// The pace of every notation that can be played.
+const QUARTERS_A_MINUTE: u32 = 80;
+
+/// The silence between two messages that are played from one file.
+const PAUSE_SIXTEENTHS: usize = 8;
+
+/// Stands in the ABC and MIDI written here, and `abc2midi` copies it from one to the other. It
+/// tells the MIDI reader that a silence of two sixteenths is two rests.
+const EXACT_RESTS: &str = "each rest lasts one sixteenth";
+
+/// Reads ASCII staves, ABC or MIDI, and yields each message under the default key.
 ///
-/// It goes on after a malformed stave, so one pass finds every error.
+/// It goes on after a malformed stave or tune, so one pass finds every error.
 pub fn decode<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<String, Error>> {
-    ascii::read(reader).map(|stave| cipher::decipher(&stave?))
+    decode_with_key(reader, Key::default())
+}
+
+/// [`decode`] with another key.
+pub fn decode_with_key<'r>(
+    reader: impl Read + 'r,
+    key: Key,
+) -> impl Iterator<Item = Result<String, Error>> {
+    recognise::read(reader).map(move |stave| cipher::decipher(&stave?, &key))
+}
+
+/// Enciphers each line of `text` as one message.
+///
+/// Case is ignored, and a Latin letter that the key lacks loses its accent. Any other character
+/// that the key cannot spell is an error.
+pub fn encode(text: &str, key: &Key, octave: Octave) -> Result<Score, Error> {
+    let mut speller = spelling::Speller::new(key, octave);
+    let mut score = Score::default();
+    for line in lines_of(text.as_bytes()) {
+        score.push(speller.spell(line)?)?;
+    }
+    Ok(score)
+}
+
+/// The lines of a text that was typed, not saved: trailing spaces count, and so does an empty text.
+pub(crate) fn lines_of(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    let lines = bstr::ByteSlice::lines(text).chain(text.is_empty().then_some(text));
+    lines.zip(1..).map(|(text, number)| Line { number, text })
 }

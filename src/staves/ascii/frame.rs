@@ -168,7 +168,7 @@ impl Finder {
 }
 
 /// Lenient, so that a line with a hole or with the wrong dashes is found, and then explained.
-fn is_staff_line(line: Line<'_>) -> bool {
+pub fn is_staff_line(line: Line<'_>) -> bool {
     let content = line.text.trim_ascii();
     let spaces = memchr::memchr_iter(b' ', content).count();
     content.chars().filter(|&character| is_dash(character)).nth(spaces).is_some()

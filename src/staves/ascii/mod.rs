@@ -1,9 +1,10 @@
-//! Reads staves drawn in ASCII.
+//! Reads and draws staves in ASCII.
 //!
 //! A stave is two-dimensional, so it is read in steps: [`frame`] finds its five lines, [`rows`]
 //! lexes each row, [`columns`] turns each column into a token, and [`syntax`] parses the tokens.
 
 mod columns;
+pub mod draw;
 mod errors;
 mod frame;
 mod rows;
@@ -11,7 +12,9 @@ mod syntax;
 
 use std::io::Read;
 
+pub use self::frame::{is_staff_line, is_text};
 use super::ast::{Pitch, Stave};
+use super::origin::Origin;
 use crate::Error;
 use crate::source::batch::{Batch, Records, Step};
 use crate::source::{Line, LineBuf, Lines};
@@ -42,12 +45,12 @@ impl Records for Staves {
     type Record = Stave;
 
     const NOUN: &str = "stave";
-    const EXAMPLE: &str =
-        "draw a stave: five lines of `-` with a row between them, and notes on it";
+    const EXAMPLE: &str = "draw a stave: five lines of `-` with a row between them, and notes on it\n\
+        or type the notes as ABC: `A/2 E A/2 z F A/2`";
     const COUNT_IS_OPTIONAL: bool = true;
 
     fn starts_record(&mut self, line: Line<'_>) -> bool {
-        !frame::is_text(line)
+        !is_text(line)
     }
 
     fn read(
@@ -64,6 +67,9 @@ impl Records for Staves {
             start.set(frame.row(LINE_ROWS[0]));
         }
         let glyphs = rows::check(&frame).and_then(|()| syntax::glyphs(&frame));
-        Ok(Step::Record(glyphs.map(|glyphs| Stave { glyphs, source: frame.into_lines() })))
+        Ok(Step::Record(glyphs.map(|(symbols, spans)| Stave {
+            symbols,
+            origin: Origin::Drawn { rows: frame.into_lines(), spans },
+        })))
     }
 }

@@ -3,7 +3,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{take, take_while, take_while1};
 use nom::combinator::{eof, opt};
-use nom::multi::many0;
+use nom::multi::fold_many0;
 use nom::sequence::delimited;
 use nom::{IResult, Input, Parser};
 
@@ -13,7 +13,7 @@ use super::{LINE_ROWS, REST_ROW, errors, pitch_on};
 use crate::Error;
 use crate::source::Span;
 use crate::source::parse::{Fault, Located, expect, finish};
-use crate::staves::ast::{Glyph, Length, Note, Symbol};
+use crate::staves::ast::{Length, Note, Symbol};
 
 /// What the grammar needed in the column where it stopped.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,15 +26,20 @@ pub enum Expected {
     Gap { row: usize, start: usize, symbol: Symbol },
 }
 
+/// The symbols of a stave, and the line and span of each.
+type Glyphs = (Vec<Symbol>, Vec<(u64, Span)>);
+
 type Parsed<'a, O> = IResult<Columns<'a>, O, Fault<Expected>>;
 
 /// `stave = *blank *(glyph (1*blank / END))`
-pub fn glyphs(frame: &Frame) -> Result<Vec<Glyph>, Error> {
+pub fn glyphs(frame: &Frame) -> Result<Glyphs, Error> {
     let columns = Grid::new(frame).columns();
     check_lines_reach(frame, &columns)?;
-    let located =
-        glyph.map(|(symbol, row, span)| Glyph { symbol, line: frame.row(row).number, span });
-    let mut stave = delimited(take_while(is_blank), many0(located), eof);
+    let glyphs = fold_many0(glyph, Glyphs::default, |mut glyphs, (symbol, row, span)| {
+        glyphs.extend([(symbol, (frame.row(row).number, span))]);
+        glyphs
+    });
+    let mut stave = delimited(take_while(is_blank), glyphs, eof);
     finish(stave.parse(Columns::new(&columns))).map_err(|fault| errors::in_column(frame, fault))
 }
 

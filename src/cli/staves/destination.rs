@@ -1,0 +1,91 @@
+//! `--to` and `-o`
+
+use std::ffi::OsStr;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use crate::Error;
+use crate::cli::output::Output;
+use crate::report::{Class, visible};
+use crate::staves::{Notation, Score};
+
+#[derive(Args)]
+pub struct DestinationArgs {
+    /// The notation to write [default: by OUT's extension, or else ascii]
+    #[arg(long, value_name = "NOTATION")]
+    to: Option<Notation>,
+
+    /// Write this file, and not standard output: .txt, .abc, .mid, .svg or .wav
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+}
+
+pub struct Destination<'a> {
+    notation: Notation,
+    path: Option<&'a Path>,
+}
+
+impl DestinationArgs {
+    /// Settles the notation. This comes before any input is read, so that nobody types in vain.
+    pub fn check(&self) -> Result<Destination<'_>, Error> {
+        let path = self.output.as_deref().filter(|&path| path != "-");
+        let notation = match (self.to, path.and_then(Path::extension)) {
+            (Some(notation), _) => notation,
+            (None, Some(extension)) => notation_of(extension)?,
+            (None, None) => Notation::Ascii,
+        };
+        let destination = Destination { notation, path };
+        destination.check_screen(path.is_none() && io::stdout().is_terminal())?;
+        Ok(destination)
+    }
+}
+
+impl Destination<'_> {
+    pub fn write(&self, score: &Score) -> Result<(), Error> {
+        let mut out = Output::create(self.path)?;
+        self.check_screen(out.is_terminal())?;
+        match score.write(self.notation, &mut out) {
+            Ok(()) => out.finish(),
+            Err(error) => {
+                Err(error.in_file(&self.path.unwrap_or(Path::new("<stdout>")).to_string_lossy()))
+            }
+        }
+    }
+
+    fn check_screen(&self, is_terminal: bool) -> Result<(), Error> {
+        let (name, extension) = match self.notation {
+            Notation::Midi if is_terminal => ("MIDI", "mid"),
+            Notation::Wav if is_terminal => ("WAV", "wav"),
+            _ => return Ok(()),
+        };
+        Err(Error::new(
+            "usage::binary_output",
+            format!("{name} is binary, and would garble the terminal"),
+        )
+        .with_class(Class::Usage)
+        .with_help(format!(
+            "write it to a file with `-o tune.{extension}`, or pipe it to a player"
+        )))
+    }
+}
+
+fn notation_of(extension: &OsStr) -> Result<Notation, Error> {
+    match extension.to_ascii_lowercase().as_encoded_bytes() {
+        b"txt" | b"text" | b"ascii" | b"in" | b"out" => Ok(Notation::Ascii),
+        b"abc" => Ok(Notation::Abc),
+        b"mid" | b"midi" => Ok(Notation::Midi),
+        b"svg" => Ok(Notation::Svg),
+        b"wav" => Ok(Notation::Wav),
+        _ => {
+            let message = format!(
+                "no notation has the extension `.{}`",
+                visible(extension.as_encoded_bytes())
+            );
+            Err(Error::new("usage::extension", message)
+                .with_class(Class::Usage)
+                .with_help("end the name in .txt, .abc, .mid, .svg or .wav, or choose with --to"))
+        }
+    }
+}

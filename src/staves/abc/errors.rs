@@ -1,0 +1,252 @@
+//! Words the faults of ABC.
+
+use super::syntax::Expected;
+use crate::report::size;
+use crate::source::parse::Fault;
+use crate::source::{Character, Line, Span};
+use crate::staves::ast::Length;
+use crate::{Error, limits};
+
+const PITCHES: &str =
+    "the cipher's pitches are `E F G A B c d e f`, from the bottom line to the top one";
+const ONE_MELODY: &str = "the cipher is one melody: keep one note at a time";
+
+/// ABC that is malformed, or that the cipher cannot hold.
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    Accidental,
+    Signature,
+    Clef,
+    Transposition,
+    Chord,
+    Grace,
+    Voice,
+    Tuplet,
+    Repeat,
+    NoLength,
+    LooseTie,
+    LooseBroken,
+    HiddenNotes,
+    Unit,
+    Meter,
+    Key,
+    Macro,
+    Continuation,
+}
+
+impl Refusal {
+    pub fn at(self, line: Line<'_>, span: Span) -> Error {
+        self.error().with_labels([line.label(span, self.wording()[2])])
+    }
+
+    pub fn error(self) -> Error {
+        let [code, message, _, help] = self.wording();
+        Error::new(code, message).with_help(help)
+    }
+
+    /// The code, the message, the label and the help.
+    fn wording(self) -> [&'static str; 4] {
+        match self {
+            Self::Accidental => {
+                ["staves::pitch", "the cipher has no sharps or flats", "an accidental", PITCHES]
+            }
+            Self::Signature => [
+                "staves::key_signature",
+                "the cipher has no key signature",
+                "this key has sharps or flats",
+                "if the notes stand where they should, write `K:C`",
+            ],
+            Self::Clef => [
+                "staves::clef",
+                "the cipher is written in the treble clef",
+                "another clef",
+                "remove it, and write each note where it stands in the treble clef",
+            ],
+            Self::Transposition => [
+                "staves::clef",
+                "transposed notes are written at one pitch and sound at another",
+                "a transposition",
+                "remove it, and write each note at the pitch that is meant",
+            ],
+            Self::Chord => ["staves::chord", "the cipher has no chords", "a chord", ONE_MELODY],
+            Self::Grace => [
+                "staves::rhythm",
+                "the cipher has no grace notes",
+                "grace notes",
+                "delete them, or write them as ordinary notes if they spell letters",
+            ],
+            Self::Voice => [
+                "staves::voices",
+                "the tune has a second voice",
+                "another voice",
+                "the cipher is one melody: delete the other voices, or make each a tune of its own",
+            ],
+            Self::Tuplet => [
+                "staves::rhythm",
+                "the cipher has no triplets or other tuplets",
+                "a tuplet",
+                "give each note a length of 1, 2, 3 or 4 sixteenths; give midi2abc `-nb -nt`",
+            ],
+            Self::Repeat => [
+                "staves::repeat",
+                "a repeat could spell its letters once or twice",
+                "this changes the order of play",
+                "write the notes out as often as they are meant, and delete the sign",
+            ],
+            Self::NoLength => [
+                "staves::length",
+                "this length is zero, or divides by zero",
+                "no length",
+                "write a length as in `A2`, `A/2` or `A3/2`",
+            ],
+            Self::LooseTie => [
+                "staves::rhythm",
+                "a tie must join two notes of one pitch",
+                "no note before it",
+                "delete the `-`; a slur is written `(AB)`, and a rest is `z`",
+            ],
+            Self::LooseBroken => [
+                "staves::rhythm",
+                "a broken rhythm must stand between two notes",
+                "no note just before it",
+                "write it as in `A>B`, or give each note its own length",
+            ],
+            Self::HiddenNotes => [
+                "staves::abc_syntax",
+                "these notes stand where the name of a decoration belongs",
+                "notes, or a decoration?",
+                "if each `!` is a line break, delete it",
+            ],
+            Self::Unit => [
+                "staves::abc_field",
+                "`L:` needs a fraction",
+                "not a note length",
+                "write `L:1/16` or `L:1/8`",
+            ],
+            Self::Meter => [
+                "staves::abc_field",
+                "`M:` needs a meter",
+                "not a meter",
+                "write `M:4/4`, `M:C` or `M:none`",
+            ],
+            Self::Key => [
+                "staves::abc_field",
+                "`K:` needs a key",
+                "not a key, a mode or a clef",
+                "write `K:C`, and the notes on the next line",
+            ],
+            Self::Macro => [
+                "staves::abc_field",
+                "macros and included files are not read",
+                "this could change the notes",
+                "write the notes out, and delete this field",
+            ],
+            Self::Continuation => [
+                "staves::abc_field",
+                "`K:`, `L:`, `M:` and `V:` cannot be continued with `+:`",
+                "a continuation",
+                "join it to the line above",
+            ],
+        }
+    }
+}
+
+pub fn syntax(line: Line<'_>, fault: Fault<Expected>) -> Error {
+    let error = |message: String| Error::new("staves::abc_syntax", message);
+    match fault.kind {
+        Expected::Closer { start, closer } => {
+            error(format!("this `{}` is never closed", char::from(line.text[start])))
+                .with_labels([
+                    line.label(Span::byte(start), "it opens here"),
+                    line.label(Span::byte(fault.at), format!("expected `{closer}` by here")),
+                ])
+                .with_help(format!("close it with `{closer}` on the same line, or delete it"))
+        }
+        Expected::Decorated | Expected::Element => {
+            let found =
+                Character::at(line, fault.at - usize::from(fault.kind == Expected::Decorated));
+            error(format!("unexpected {found} in ABC music"))
+                .with_labels([line.label(found.span, "not a note, a rest or a bar line")])
+                .with_help(found.cure().unwrap_or_else(|| cure(found).to_owned()))
+        }
+    }
+}
+
+fn cure(found: Character) -> &'static str {
+    match found.value {
+        Some('H' | 'h') => "the note that Polish and German call H is `B` in ABC",
+        Some('.') => "a dotted note is written with its length: `A3/2` under `L:1/8`",
+        Some('#' | '♯' | '♭') => "the cipher has no sharps or flats",
+        Some('0'..='9' | '/') => "a length follows its note with no space: `A2`, `A/2`",
+        Some('[' | ']') => "brackets hold a field, `[L:1/8]`, or belong to a bar line, `|]`",
+        _ => "write notes as `E F G A B c d e f` and a rest as `z`; start a comment with `%`",
+    }
+}
+
+/// A note `steps` above middle C.
+pub fn off_stave(line: Line<'_>, span: Span, steps: i64) -> Error {
+    let name = char::from(b"CDEFGAB"[steps.rem_euclid(7) as usize]);
+    let (octave, side) = (4 + steps.div_euclid(7), if steps < 7 { "below" } else { "above" });
+    Error::new("staves::pitch", format!("{name}{octave} is not one of the cipher's pitches"))
+        .with_labels([line.label(span, format!("{side} the stave"))])
+        .with_help(PITCHES)
+}
+
+/// A note that lasts `sixteenths`, where a bare one lasts `unit`.
+pub fn length(sixteenths: f64, unit: f64) -> Error {
+    let shown = (sixteenths * 1000.0).round() / 1000.0;
+    let spellings = Length::ALL.iter().map(|length| {
+        let units = length.sixteenths() as f64 / unit;
+        let below = (1..=64).find(|&below| (units * f64::from(below)).fract() == 0.0)?;
+        let above = Some(units * f64::from(below)).filter(|&above| above != 1.0);
+        let above = above.map(|above| above.to_string()).unwrap_or_default();
+        Some(if below == 1 { format!("`A{above}`") } else { format!("`A{above}/{below}`") })
+    });
+    let spellings =
+        spellings.collect::<Option<Vec<_>>>().map(|all| format!(": here {}", all.join(", ")));
+    Error::new("staves::length", format!("this note lasts {shown} sixteenths")).with_help(format!(
+        "the cipher's notes last 1, 2, 3 or 4 sixteenths{}\n\
+         under a line `L:1/16` they are `A`, `A2`, `A3`, `A4`",
+        spellings.unwrap_or_default()
+    ))
+}
+
+pub fn outside_tune(line: Line<'_>) -> Error {
+    Error::new("staves::outside_tune", "this music belongs to no tune")
+        .with_labels([line.label_all("outside every tune")])
+        .with_help(
+            "a tune runs from `X:` to an empty line: delete the empty line above, or add `X:`\n\
+             if this is a remark, start it with `%`",
+        )
+}
+
+pub fn prose(line: Line<'_>) -> Error {
+    Error::new("staves::stray_text", "a title or other text stands among the notes")
+        .with_labels([line.label_all("not ABC music")])
+        .with_help("delete it, or start it with `T:` for a title or `%` for a remark")
+}
+
+pub fn open_block(line: Line<'_>) -> Error {
+    Error::new("staves::abc_syntax", "this `%%begin` block is never closed")
+        .with_labels([line.label_all("it opens here")])
+        .with_help("close it with its `%%end` line, before the next tune")
+}
+
+pub fn no_music(first_line: Line<'_>) -> Error {
+    Error::new("staves::no_notes", "this tune has a header and no music")
+        .with_labels([first_line.label_all("it starts here")])
+        .with_help("put the notes right under the header: an empty line ends a tune")
+}
+
+pub fn no_tunes() -> Error {
+    Error::new("staves::no_notes", "the ABC has no music")
+        .with_help("write notes, as in `A/2 E A/2 z`")
+        .at_start()
+}
+
+pub fn too_much_text(line: Line<'_>) -> Error {
+    let limit = size(limits::LINE_BYTES as u64);
+    Error::limit("limit::tune", format!("a tune is longer than {limit}"))
+        .with_labels([line.label(Span::byte(0), "this line passes the limit")])
+        .with_help("split it into several tunes")
+}

@@ -1,0 +1,39 @@
+//! The keys that hold the alphabet in order.
+
+use super::language::{EDGE, Letters, OTHER, REST_CELL};
+
+const LENGTHS: usize = 4;
+const NAMES: usize = 7;
+
+/// Every order of the lengths, every rotation and direction of the notes, by rows and by columns.
+/// The default key is the first.
+pub fn keys() -> Vec<Letters> {
+    let mut keys = Vec::new();
+    for by_rows in [true, false] {
+        for ranks in orders() {
+            for stride in [1, NAMES - 1] {
+                keys.extend((0..NAMES).map(|turn| {
+                    alphabet(|cell| {
+                        let (rank, place) = (ranks[cell / NAMES], (turn + stride * cell) % NAMES);
+                        if by_rows { rank * NAMES + place } else { place * LENGTHS + rank }
+                    })
+                }));
+            }
+        }
+    }
+    keys
+}
+
+/// The key that has letter number `position(cell)` in each cell, or no letter past Z.
+pub fn alphabet(position: impl Fn(usize) -> usize) -> Letters {
+    std::array::from_fn(|cell| match cell {
+        REST_CELL => EDGE,
+        _ if cell < LENGTHS * NAMES && position(cell) < EDGE.into() => position(cell) as u8,
+        _ => OTHER,
+    })
+}
+
+fn orders() -> impl Iterator<Item = [usize; LENGTHS]> {
+    let digits = |number: usize| [3, 2, 1, 0].map(|place| number / LENGTHS.pow(place) % LENGTHS);
+    (0..LENGTHS.pow(4)).map(digits).filter(|ranks| (0..LENGTHS).all(|rank| ranks.contains(&rank)))
+}

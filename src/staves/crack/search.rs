@@ -1,0 +1,173 @@
+//! Searches all substitutions, by simulated annealing.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::language::{Language, Letters, Model, OTHER, REST_CELL, STEPS_A_NAT, Spacing};
+use super::regular::alphabet;
+use super::sample::Sample;
+use crate::staves::key::Layout;
+
+/// Swaps tried in one cooling.
+const SWAPS: usize = 12_000;
+
+/// The temperature at the start and at the end, in nats for each note of the sample.
+const HOT: f64 = 0.045;
+const COLD: f64 = 0.012;
+
+/// The search ends when this many coolings have found the same best key.
+const AGREEMENTS: usize = 3;
+
+/// Long samples take longer to cool and need it less often: their coolings share this many notes.
+const NOTES_COOLED: usize = 6000;
+
+/// The notes, under one set of assumptions.
+pub struct Puzzle {
+    pub language: Language,
+    pub spacing: Spacing,
+    pub layout: Layout,
+    /// Notes in the sample.
+    pub length: usize,
+    /// The cells of the key that the notes read, ascending.
+    pub used: Vec<usize>,
+    /// The cell of each distinct note.
+    note_cells: Vec<usize>,
+    model: &'static Model,
+    runs: Vec<Run>,
+    /// For each cell, the runs that have it.
+    runs_with: Vec<Vec<Run>>,
+    chance_cost: f64,
+}
+
+/// Four cells that follow one another, and how often.
+#[derive(Clone, Copy)]
+struct Run {
+    cells: [u8; 4],
+    count: u32,
+}
+
+impl Run {
+    fn has(self, cell: usize) -> bool {
+        self.cells.contains(&(cell as u8))
+    }
+}
+
+impl Puzzle {
+    pub fn new(sample: &Sample, language: Language, spacing: Spacing, layout: Layout) -> Self {
+        let mut counts = BTreeMap::new();
+        for word in &sample.words {
+            let edge = (spacing == Spacing::Words).then_some(REST_CELL);
+            let mut cells = [REST_CELL as u8; 4];
+            for cell in word.iter().map(|&note| layout.cell(note)).chain(edge) {
+                cells = [cells[1], cells[2], cells[3], cell as u8];
+                *counts.entry(cells).or_default() += 1;
+            }
+        }
+        let runs: Vec<_> = counts.into_iter().map(|(cells, count)| Run { cells, count }).collect();
+        let runs_with = |cell| runs.iter().copied().filter(|run| run.has(cell)).collect();
+        let note_cells: Vec<_> = sample.notes().map(|note| layout.cell(note)).collect();
+        Self {
+            language,
+            spacing,
+            layout,
+            length: sample.length,
+            used: (0..layout.cells()).filter(|cell| note_cells.contains(cell)).collect(),
+            note_cells,
+            model: Model::of(language, spacing),
+            runs_with: (0..layout.cells()).map(runs_with).collect(),
+            runs,
+            chance_cost: sample.chance_cost(spacing, layout),
+        }
+    }
+
+    /// The nats by which the language, under this key, explains the notes better than chance.
+    pub fn gain(&self, letters: &Letters) -> f64 {
+        self.chance_cost - self.cost(letters, &self.runs) as f64 / STEPS_A_NAT
+    }
+
+    /// Equal for two keys, of either layout, just when they spell the same messages.
+    pub fn text(&self, letters: &Letters) -> Vec<u8> {
+        self.note_cells.iter().map(|&cell| letters[cell]).collect()
+    }
+
+    pub fn spells_only_letters(&self, letters: &Letters) -> bool {
+        self.used.iter().all(|&cell| letters[cell] != OTHER)
+    }
+
+    /// The key that each cooling ends on.
+    pub fn search(&self, most_coolings: usize, rng: &mut Rng) -> Vec<Letters> {
+        let mut found = Vec::new();
+        let (mut least, mut agreements) = (i64::MAX, 0);
+        let coolings = (NOTES_COOLED / self.length).max(AGREEMENTS).min(most_coolings);
+        while found.len() < coolings && agreements < AGREEMENTS {
+            let cooled = self.cool(rng);
+            let letters = self.climb(cooled).last().unwrap_or(cooled);
+            let cost = self.cost(&letters, &self.runs);
+            if cost < least {
+                (least, agreements) = (cost, 0);
+            }
+            agreements += usize::from(cost == least);
+            found.push(letters);
+        }
+        found
+    }
+
+    /// Each key on the way from `letters`, by the best swap every time, until none is better.
+    pub fn climb(&self, mut letters: Letters) -> impl Iterator<Item = Letters> {
+        std::iter::from_fn(move || {
+            let changes = self.swaps().map(|swap| (self.change(&letters, swap), swap));
+            let (_, swap) = changes.min().filter(|&(change, _)| change < 0)?;
+            letters = swapped(letters, swap);
+            Some(letters)
+        })
+    }
+
+    /// The keys that are one swap from `letters`.
+    pub fn neighbours(&self, letters: Letters) -> impl Iterator<Item = Letters> {
+        self.swaps().map(move |swap| swapped(letters, swap))
+    }
+
+    fn cool(&self, rng: &mut Rng) -> Letters {
+        let cells = self.layout.cells();
+        let mut letters = alphabet(|cell| cell);
+        rng.shuffle(&mut letters[..cells]);
+        for step in 0..SWAPS {
+            let heat = HOT + (COLD - HOT) * step as f64 / SWAPS as f64;
+            let tolerance = -rng.f64().ln() * heat * self.length as f64 * STEPS_A_NAT;
+            // `u32` draws alike on 32-bit and 64-bit machines.
+            let mut below = |end: usize| rng.u32(..end as u32) as usize;
+            let swap = (self.used[below(self.used.len())], below(cells));
+            if self.change(&letters, swap) as f64 <= tolerance {
+                letters = swapped(letters, swap);
+            }
+        }
+        letters
+    }
+
+    fn swaps(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.used.iter().flat_map(move |&first| {
+            let is_new = move |second: &usize| *second > first || !self.used.contains(second);
+            (0..self.layout.cells()).filter(is_new).map(move |second| (first, second))
+        })
+    }
+
+    /// What a swap would add to the cost.
+    fn change(&self, letters: &Letters, (first, second): (usize, usize)) -> i64 {
+        let after = swapped(*letters, (first, second));
+        let others = self.runs_with[second].iter().filter(|run| !run.has(first));
+        let touched = self.runs_with[first].iter().chain(others);
+        touched.map(|run| self.cost(&after, [run]) - self.cost(letters, [run])).sum()
+    }
+
+    #[inline]
+    fn cost<'a>(&self, letters: &Letters, runs: impl IntoIterator<Item = &'a Run>) -> i64 {
+        let cost = |run: &Run| self.model.cost(run.cells.map(|cell| letters[usize::from(cell)]));
+        runs.into_iter().map(|run| i64::from(run.count) * i64::from(cost(run))).sum()
+    }
+}
+
+fn swapped(mut letters: Letters, (first, second): (usize, usize)) -> Letters {
+    letters.swap(first, second);
+    letters
+}
