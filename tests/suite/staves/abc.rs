@@ -1,0 +1,170 @@
+//! ABC as people and programs write it.
+
+use miette::NarratableReportHandler;
+use pretty_assertions::assert_eq;
+use unriddle::dump;
+
+use super::read;
+use crate::support::{Grammar, fixture, mutations};
+
+#[test]
+fn music_spells_its_letters() {
+    for (abc, message) in [
+        ("A/ A A3/2 A2 A1/2 A2/4 A6/4", "AHOVAAO"),
+        ("L:1/4\nA// A/ A3/4 A", "AHOV"),
+        ("E/F/G/A/B/c/d/e/f/ e,/ F'/ =A/", "EFGABCDEFEFA"),
+        ("X:1\nM:2/4\nK:C\nA", "A"),
+        ("X:1\nM:3/4\nK:C\nA", "H"),
+        ("X:1\nM:C|\nK:C\nA", "H"),
+        ("X:1\nM:(2+3)/8\nK:C\nA", "A"),
+        ("X:1\nM:4/4\nK:C\nM:2/4\nA [M:3/8] A", "HH"),
+        ("M:2/4\n\nX:1\nK:C\nA", "A"),
+        ("A [L:1/16] A\nL:1/4\nA", "HAV"),
+        ("A-A", "V"),
+        ("A/-|\nA/-A/", "O"),
+        ("A>B A<B z>A", "OBAP A"),
+        ("L:1/16\nA2>B2-B", "OI"),
+        ("z A z4 B z/ z x", " H I   "),
+        ("M:2/4\nL:1/8\nA2 B z | z c2 B |", "VI XI"),
+        ("M:2/4\nL:1/8\nA2 B z | z4 |]", "VI"),
+        ("M:2/4\nL:1/8\nA z", "H "),
+        ("A z | z B", "H  I"),
+        ("\"G7\"!trill!A (B.c) Hd \\ % e\nw: a b\n$ `y2 e !", "HIJKL"),
+        ("X:1\nV:a clef=treble\nK:C\n[V:a] A\nV:a\nB", "HI"),
+        ("%-\n%-\n%-\n%-\n%-\nX:1\nK:C\n|]", ""),
+    ] {
+        assert_eq!(read(abc), [message], "{abc}");
+    }
+}
+
+#[test]
+fn keys_with_no_signature_are_read() {
+    for key in [
+        "C",
+        "C major",
+        "Am",
+        "A Minor",
+        "Ddor",
+        "EPhr",
+        "F Lydian",
+        "Gmix",
+        "Bloc",
+        "none",
+        "",
+        "D exp =f",
+        "C treble",
+        "clef = treble",
+        "C transpose=0 stafflines=5",
+        "C % 0 sharps",
+    ] {
+        assert_eq!(read(format!("X:1\nK:{key}\nF c")), ["MJ"], "{key}");
+    }
+}
+
+#[test]
+fn what_the_cipher_cannot_hold_is_refused_in_its_place() {
+    for (line, code, column) in [
+        ("A _B", "pitch", 3),
+        ("A ^/B", "pitch", 3),
+        ("A g", "pitch", 3),
+        ("A A,", "pitch", 3),
+        ("\"ż\"A D", "pitch", 6),
+        ("A A/4", "length", 3),
+        ("A A2-A", "length", 3),
+        ("A A>>B", "length", 3),
+        ("A A/0", "length", 3),
+        ("A z0", "length", 3),
+        ("A A99999999999999999999999", "length", 3),
+        ("A [Ac]2", "chord", 3),
+        ("A (3ABc", "rhythm", 3),
+        ("A {B}c", "rhythm", 3),
+        ("A B-", "rhythm", 4),
+        ("A B>", "rhythm", 4),
+        (">A", "rhythm", 1),
+        ("A & B", "voices", 3),
+        ("A [V:2] B", "voices", 6),
+        ("A:|", "repeat", 2),
+        ("A |1 B", "repeat", 3),
+        ("A !D.C.! B", "repeat", 3),
+        ("A !8va(! B", "clef", 3),
+        ("A !Bc! d", "abc_syntax", 3),
+        ("A. B", "abc_syntax", 2),
+        ("A 2", "abc_syntax", 3),
+        ("A [K:F] B", "key_signature", 6),
+        ("K:Cm", "key_signature", 3),
+        ("K:C#", "key_signature", 3),
+        ("K:A", "key_signature", 3),
+        ("K:C minor", "key_signature", 3),
+        ("K:Hp", "key_signature", 3),
+        ("K:C ^f", "key_signature", 5),
+        ("K:C bass", "clef", 5),
+        ("K:C clef = alto", "clef", 5),
+        ("K:C treble-8", "clef", 5),
+        ("K:C octave=-1", "clef", 5),
+        ("V:1 transpose=2", "clef", 5),
+        ("%%MIDI transpose 2", "clef", 3),
+        ("%%begintext", "abc_syntax", 1),
+        ("K:C A B c", "abc_field", 5),
+        ("L:1/0", "abc_field", 3),
+        ("M:fast", "abc_field", 3),
+        ("m: ~A = ABA", "abc_field", 4),
+    ] {
+        let abc = format!("X:1\nK:C\n{line}\n\nX:2\nK:C\nA");
+        let results: Vec<_> = unriddle::staves::decode(abc.as_bytes()).collect();
+        let error = results[0].as_ref().expect_err(line);
+        let expected = (&*format!("staves::{code}"), Some(3), Some(column), 2);
+        assert_eq!((error.code(), error.line(), error.column(), results.len()), expected, "{line}");
+    }
+}
+
+#[test]
+fn tunes_are_told_apart() {
+    assert_eq!(read("X:1\nL:1/16\nK:C\nA\nX:2\nK:C\nA"), ["A", "H"]);
+    assert_eq!(read("L:1/16\nA\nB\n\n\nc"), ["AB", "C"]);
+    assert_eq!(read("X:1\nK:C\n\nA B"), ["staves::no_notes", "staves::outside_tune"]);
+    assert_eq!(read("K:C\nA\n\nX:2\nK:C\nB"), ["staves::outside_tune", "I"]);
+}
+
+#[test]
+fn the_parser_accepts_what_the_grammar_does() {
+    let grammar = Grammar::load("abc");
+    let seeds = [
+        "^A,3/2-|z//",
+        "(3:2A>b) y2",
+        "[K:C]\"a\"!p!",
+        "[A-c]2{B}&Z2",
+        "|1,2 .A:|[2",
+        "A|] \\ %x",
+        "K:C",
+        "%%a",
+        "1/16",
+        "(2+3)/8",
+        "none",
+        "C|",
+    ];
+    for text in seeds.iter().flat_map(|seed| mutations(seed, "Az10/|:[]-!\"% H+(")) {
+        let rules = ["field-line", "music-line", "unit", "meter"];
+        let expected: Vec<_> =
+            rules.into_iter().filter(|rule| grammar.matches(rule, &text)).collect();
+        assert_eq!(dump::staves::abc_rules(text.as_bytes()), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_slip_anywhere_gives_messages_or_located_errors() {
+    for text in mutations(&fixture("staves/ok/abc-tunebook.in"), "\n\"[-=>ż0") {
+        for error in unriddle::staves::decode(text.as_bytes()).filter_map(Result::err) {
+            assert!(
+                error.line().is_some_and(|line| line as usize <= text.lines().count()),
+                "{text}"
+            );
+            NarratableReportHandler::new().render_report(&mut String::new(), &error).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_tune_may_reach_the_limit_but_not_pass_it() {
+    assert_eq!(read("A".repeat(1_000_000)), ["H".repeat(1_000_000)]);
+    assert_eq!(read("A".repeat(1_000_001) + "\n\nA"), ["limit::tune"]);
+}

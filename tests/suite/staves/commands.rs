@@ -1,0 +1,127 @@
+//! `encode`, `convert` and `explain`, and the round trip through every notation.
+
+use std::fs;
+
+use pretty_assertions::assert_eq;
+use unriddle::staves::{self, Key, Notation, Octave, Score};
+
+use super::{read, written};
+use crate::support::{fixture, unriddle};
+
+const READABLE: [Notation; 3] = [Notation::Ascii, Notation::Abc, Notation::Midi];
+const WIDE_KEY: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+#[test]
+fn the_sample_comes_back_byte_for_byte() {
+    let sample = fixture("staves/ok/sample.in");
+    for notation in ["ascii", "abc", "midi"] {
+        let there = unriddle(&format!("staves convert --to {notation}")).stdin(&sample).finish();
+        assert_eq!(unriddle("staves convert").stdin(there.stdout).output(), sample, "{notation}");
+    }
+}
+
+#[test]
+fn any_notes_rests_and_messages_survive_every_notation() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (key, alphabet): (Key, Vec<char>) =
+        (WIDE_KEY.parse().unwrap(), format!("{WIDE_KEY:60}").chars().collect());
+    for _ in 0..1000 {
+        let mut message = || {
+            let longest = rng.choice([1, 4, 60]).unwrap();
+            (0..rng.usize(..longest))
+                .map(|_| alphabet[rng.usize(..alphabet.len())])
+                .collect::<String>()
+                + "\n"
+        };
+        let text = [message(), message(), message()].concat();
+        let score = staves::encode(&text, &key, Octave::Nearest).unwrap();
+        assert_eq!(score.decipher(&key).unwrap(), text.lines().collect::<Vec<_>>());
+        for notation in READABLE {
+            let mut bytes = Vec::new();
+            score.write(notation, &mut bytes).unwrap();
+            assert_eq!(Score::read(&bytes[..]).unwrap(), score, "{notation:?} {text:?}");
+        }
+    }
+}
+
+#[test]
+fn the_octave_is_the_one_asked_for() {
+    for (octave, notes) in
+        [("low", "G E F d E F"), ("high", "G e f d e f"), ("nearest", "G E F d e f")]
+    {
+        let abc = unriddle(&format!("staves encode gefdef --to abc --octave {octave}")).output();
+        assert_eq!(abc.lines().last().unwrap(), format!("{notes} |]"));
+    }
+}
+
+#[test]
+fn accents_fold_unless_the_key_has_them() {
+    for text in ["Zażółć gęś Straße", "Zaz\u{307}o\u{301}łc\u{301} gęś Straße"] {
+        let run = unriddle("staves encode --error-format json").stdin(text).finish();
+        assert_eq!(read(&run.stdout), ["ZAZOLC GES STRASSE"]);
+        assert_eq!((run.status, run.json_errors().len()), (0, 1));
+    }
+    let key = "AĄBCĆDEĘFGHIJKLŁMNŃOÓPRSŚTUWYZŹŻ____".parse().unwrap();
+    let score = staves::encode("Zaz\u{307}ółć é", &key, Octave::Low).unwrap();
+    assert_eq!(score.decipher(&key).unwrap(), ["ZAŻÓŁĆ E"]);
+    for foreign in ["aЖ", "a€", "a_", "a×", "a\t"] {
+        let error = staves::encode(foreign, &Key::default(), Octave::Low).unwrap_err();
+        assert_eq!((error.code(), error.column()), ("staves::unspellable", Some(2)));
+    }
+}
+
+#[test]
+fn the_extension_picks_the_notation_and_a_failure_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str, input: &str| {
+        unriddle(&format!("staves {arguments}")).in_folder(&folder).stdin(input).finish().status
+    };
+    for (name, start) in [
+        ("a.txt", "1\n"),
+        ("a.abc", "%abc"),
+        ("a.MID", "MThd"),
+        ("a.svg", "<svg"),
+        ("a.wav", "RIFF"),
+    ] {
+        assert_eq!(run(&format!("encode hi -o {name}"), ""), 0);
+        let bytes = fs::read(folder.path().join(name)).unwrap();
+        assert!(bytes.starts_with(start.as_bytes()), "{name}");
+        assert_eq!(run(&format!("convert -o {name}"), "A B\n\n^A"), 1);
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), bytes);
+    }
+    assert_eq!(run("encode -o long.wav", &"V".repeat(20_000)), 4);
+    assert_eq!(run("encode -o wide.txt", &"A".repeat(1_000_000)), 4);
+    assert_eq!(run("encode -o long.mid", &("A".repeat(600_000) + "\n").repeat(2)), 4);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 5);
+}
+
+#[test]
+fn no_notation_gives_the_message_away() {
+    for notation in [Notation::Ascii, Notation::Abc, Notation::Midi, Notation::Svg, Notation::Wav] {
+        let bytes = written("Treasure", notation).to_ascii_uppercase();
+        assert!(!bytes.windows(8).any(|window| window == b"TREASURE"), "{notation:?}");
+    }
+}
+
+#[test]
+fn explain_folds_to_the_width_and_loses_no_letter() {
+    let mut run = unriddle("staves explain").stdin(fixture("staves/ok/sample.in"));
+    run.command.env("COLUMNS", "40");
+    let text = run.output();
+    assert!(text.lines().all(|line| line.len() <= 40), "{text}");
+    let letters =
+        text.lines().filter_map(|line| line.strip_prefix("letter")).flat_map(str::split_whitespace);
+    assert_eq!(
+        letters.collect::<String>(),
+        fixture("staves/ok/sample.out").replace([' ', '\n'], "")
+    );
+}
+
+#[test]
+fn explain_shows_a_note_that_spells_nothing_and_keeps_its_json_whole() {
+    let run = unriddle("staves explain --format json").stdin("A\n\nB G2\n\nc").finish();
+    let json: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap();
+    let glyph = &json["staves"][1]["glyphs"][1];
+    assert_eq!((run.status, glyph["letter"].is_null()), (1, true));
+    assert_eq!((glyph["pitch"].as_str(), glyph["line"].as_u64()), (Some("G4"), Some(3)));
+}

@@ -1,0 +1,174 @@
+//! MIDI as other programs write it. The files are built here byte by byte, without midly.
+
+use pretty_assertions::assert_eq;
+use unriddle::staves::Notation;
+
+use super::{read, written};
+
+/// A tick, and the bytes of an event.
+type Event = (u32, Vec<u8>);
+
+/// `OLA V`: a key, a start and a length, in sixteenths.
+const MELODY: [(u8, u32, u32); 4] = [(69, 0, 3), (64, 3, 2), (69, 5, 1), (69, 8, 4)];
+
+fn file(format: u8, division: u16, tracks: &[Vec<Event>]) -> Vec<u8> {
+    let mut bytes =
+        [&b"MThd\0\0\0\x06\0"[..], &[format, 0, tracks.len() as u8], &division.to_be_bytes()]
+            .concat();
+    for track in tracks {
+        let mut events = track.clone();
+        events.sort_by_key(|event| event.0);
+        let (mut body, mut now) = (Vec::new(), 0);
+        for (tick, event) in events {
+            let delta = tick - std::mem::replace(&mut now, tick);
+            body.extend(
+                [21, 14, 7]
+                    .into_iter()
+                    .filter(|shift| delta >> shift > 0)
+                    .map(|shift| (delta >> shift) as u8 | 0x80),
+            );
+            body.push(delta as u8 & 0x7F);
+            body.extend(event);
+        }
+        body.extend([0, 0xFF, 0x2F, 0]);
+        bytes.extend([&b"MTrk"[..], &(body.len() as u32).to_be_bytes(), &body].concat());
+    }
+    bytes
+}
+
+fn note(key: u8, start: u32, end: u32) -> Vec<Event> {
+    vec![(start, vec![0x90, key, 80]), (end, vec![0x80, key, 0])]
+}
+
+/// [`MELODY`] from sixteenth `from` on, with each note sounding for the part `held` of its length.
+fn melody(sixteenth: f64, from: u32, held: f64) -> Vec<Event> {
+    let tick = |time: f64| ((f64::from(from) + time) * sixteenth).round() as u32;
+    let play = |(key, start, length): (u8, u32, u32)| {
+        note(key, tick(start.into()), tick(f64::from(start) + f64::from(length) * held))
+    };
+    MELODY.into_iter().flat_map(play).collect()
+}
+
+fn tempo(tick: u32, microseconds: u32) -> Event {
+    (tick, [&[0xFF, 0x51, 3], &microseconds.to_be_bytes()[1..]].concat())
+}
+
+#[test]
+fn any_resolution_reads_alike_with_notes_cut_short() {
+    for division in [4, 24, 96, 100, 125, 384, 480, 960, 10080, 32767] {
+        for held in [1.0, 0.95, 0.9, 0.8] {
+            let sixteenth = f64::from(division) / 4.0;
+            let held = if division < 96 { 1.0 } else { held };
+            assert_eq!(
+                read(file(0, division, &[melody(sixteenth, 0, held)])),
+                ["OLA V"],
+                "{division} {held}"
+            );
+        }
+    }
+}
+
+#[test]
+fn notes_cut_too_short_never_give_another_message() {
+    for percent in 1..=100 {
+        let messages = read(file(0, 480, &[melody(120.0, 0, f64::from(percent) / 100.0)]));
+        assert!(
+            messages == ["OLA V"] || messages == ["staves::length"],
+            "{percent}%: {messages:?}"
+        );
+    }
+}
+
+#[test]
+fn the_habits_of_other_programs_are_read() {
+    let plain = || melody(120.0, 0, 1.0);
+    let running = vec![
+        (0, vec![0x90, 69, 80]),
+        (120, vec![69, 0]),
+        (120, vec![0xFF, 1, 0]),
+        (120, vec![71, 80]),
+        (240, vec![71, 0]),
+    ];
+    let wrapped = [&b"RIFF\0\0\0\0RMIDdata\0\0\0\0"[..], &file(0, 480, &[plain()])].concat();
+    let smpte = u16::from_be_bytes([-25_i8 as u8, 40]);
+    let slowing =
+        [vec![tempo(0, 400_000), tempo(100, 800_000)], note(69, 0, 100), note(69, 100, 300)]
+            .concat();
+    for (name, bytes, expected) in [
+        ("running status", file(0, 480, &[running]), &["AB"][..]),
+        (
+            "tempo track",
+            file(1, 480, &[vec![tempo(0, 900_000), tempo(300, 100_000)], plain()]),
+            &["OLA V"],
+        ),
+        ("legato", file(0, 480, &[[note(69, 0, 130), note(69, 120, 245)].concat()]), &["AA"]),
+        ("leading silence", file(0, 480, &[melody(120.0, 5, 1.0)]), &[" OLA V"]),
+        ("padded track", file(0, 480, &[[plain(), vec![tempo(9600, 1)]].concat()]), &["OLA V"]),
+        ("padded file", [file(0, 480, &[plain()]), vec![0x1A; 9]].concat(), &["OLA V"]),
+        ("RIFF", wrapped, &["OLA V"]),
+        ("SMPTE", file(0, smpte, &[melody(125.0, 0, 1.0)]), &["OLA V"]),
+        ("SMPTE with tempos", file(0, smpte, &[slowing]), &["AA"]),
+        ("format 2", file(2, 480, &[plain(), note(71, 0, 120)]), &["OLA V", "B"]),
+        (
+            "tracks in turn",
+            file(1, 480, &[melody(120.0, 16, 1.0), note(71, 0, 120)]),
+            &["B", "OLA V"],
+        ),
+    ] {
+        assert_eq!(read(bytes), expected, "{name}");
+    }
+}
+
+#[test]
+fn what_the_cipher_cannot_hold_is_refused_by_track_note_and_tick() {
+    for (second, code, tick) in [
+        (note(70, 120, 240), "pitch", 120),
+        (note(60, 120, 240), "pitch", 120),
+        (vec![(120, vec![0x99, 69, 80])], "pitch", 120),
+        (vec![(120, vec![0xE0, 0, 0x7F])], "pitch", 120),
+        (note(69, 120, 840), "length", 120),
+        (note(69, 120, 180), "length", 120),
+        (note(69, 160, 280), "rhythm", 160),
+        (note(72, 0, 120), "chord", 0),
+        (note(72, 60, 120), "chord", 60),
+        (vec![(120, vec![0x90, 69, 80])], "bad_midi", 120),
+        (note(67, 120, 600), "no_letter", 120),
+    ] {
+        let bytes = file(1, 480, &[vec![], [note(69, 0, 120), second].concat()]);
+        let error = unriddle::staves::decode(&bytes[..]).next().unwrap().unwrap_err();
+        assert_eq!((error.code(), error.line()), (&*format!("staves::{code}"), Some(1)));
+        assert!(
+            error.to_string().starts_with(&format!("track 2, note 2, tick {tick}: ")),
+            "{error}"
+        );
+    }
+    assert_eq!(read(file(1, 480, &[note(69, 0, 120), note(72, 0, 120)])), ["staves::voices"]);
+    assert_eq!(read(file(0, 480, &[vec![]])), ["staves::no_notes"]);
+}
+
+#[test]
+fn a_damaged_file_is_refused_and_never_panics() {
+    let good = written("AB C\nD", Notation::Midi);
+    for length in 4..good.len() {
+        assert_eq!(read(&good[..length]), ["staves::bad_midi"], "{length}");
+    }
+    assert_eq!(read(good.repeat(2)), ["staves::bad_midi"]);
+    for at in 0..good.len() {
+        for byte in 0..=u8::MAX {
+            let mut changed = good.clone();
+            changed[at] = byte;
+            assert!(!read(changed).is_empty(), "{byte} at {at}");
+        }
+    }
+}
+
+#[test]
+fn a_few_bytes_cannot_ask_for_endless_rests() {
+    let mut rests = written(&(" ".repeat(2000) + "\n").repeat(9), Notation::Midi);
+    // Two ticks a quarter make each rest 240.
+    rests[12..14].copy_from_slice(&[0, 2]);
+    assert_eq!(
+        read(rests).iter().map(String::len).collect::<Vec<_>>(),
+        [480_000, 480_000, "limit::midi".len()]
+    );
+}
