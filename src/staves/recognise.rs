@@ -41,7 +41,7 @@ pub fn read<'r>(reader: impl Read + 'r) -> Staves<'r> {
 fn recognise(input: &mut Rewindable<impl Read>) -> Result<Found, Error> {
     let head = encoding::read_head(input).map_err(Error::reading)?;
     input.seen.set_position(0);
-    match head.strip_prefix(b"RIFF").and_then(|rest| rest.get(4..)) {
+    match head.strip_prefix(b"RIFF").and_then(|rest| rest.get(4..8)) {
         Some(b"RMID") => Ok(Found::Midi),
         Some(b"WAVE") => Err(unreadable("a WAV recording", KEEP_THE_SOURCE)),
         _ if head.starts_with(b"MThd") => Ok(Found::Midi),

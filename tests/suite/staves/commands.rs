@@ -125,3 +125,10 @@ fn explain_shows_a_note_that_spells_nothing_and_keeps_its_json_whole() {
     assert_eq!((run.status, glyph["letter"].is_null()), (1, true));
     assert_eq!((glyph["pitch"].as_str(), glyph["line"].as_u64()), (Some("G4"), Some(3)));
 }
+
+#[test]
+fn pictures_and_sound_are_refused_by_name() {
+    for notation in [Notation::Svg, Notation::Wav] {
+        assert_eq!(read(written("Hi", notation)), ["staves::unknown_notation"]);
+    }
+}
