@@ -123,7 +123,9 @@ fn undecided(doubt: Doubt, candidates: &[Candidate], score: &Score) -> Error {
                         letters, and any other a few hundred";
     let (why, help) = match doubt {
         Doubt::NoNotes => ("there are no notes".to_owned(), MORE),
-        Doubt::NoLanguage => ("no key makes the notes read clearly as language".to_owned(), MORE),
+        Doubt::NoLanguage => {
+            ("no key makes the notes read clearly in the languages tried".to_owned(), MORE)
+        }
         Doubt::NotAllLetters => (
             "some notes seem to be no letters".to_owned(),
             "the digits only stand in for them: language cannot tell one digit from another",
