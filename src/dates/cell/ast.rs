@@ -56,3 +56,12 @@ pub enum Zone {
         minutes: Option<u8>,
     },
 }
+
+impl Clock {
+    /// Which fields it has, as bits. It is never 0.
+    pub fn shape(&self) -> u8 {
+        let numbers = [self.minute, self.second, self.fraction].map(|field| field.is_some());
+        let fields = numbers.into_iter().chain([self.meridiem.is_some(), self.zone.is_some()]);
+        fields.fold(1, |bits, is_there| bits << 1 | u8::from(is_there))
+    }
+}

@@ -12,7 +12,7 @@ use encoding_rs::{Encoding, ISO_8859_2, WINDOWS_1250, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use self::ast::Cell;
+use self::ast::{Cell, Clock};
 pub use self::time::Time;
 use crate::source::{Character, cleaned};
 
@@ -43,6 +43,16 @@ fn parse_plain(text: &[u8]) -> Option<(Cell, Cow<'_, [u8]>)> {
     }
     let mut plain_forms = decodings(text).map(|decoded| plain(&decoded).into_bytes());
     plain_forms.find_map(|plain| Some((syntax::parse(&plain)?, plain.into())))
+}
+
+/// Where the time of day at the end of `text` starts, and that time.
+///
+/// A colon stands only in a time, so what comes before it reads the same whatever the time is.
+pub fn split_off_time(text: &[u8]) -> Option<(usize, Clock)> {
+    let colon = text.iter().position(|&byte| byte == b':').filter(|_| text.len() <= LONGEST)?;
+    let before = text[..colon].iter().rposition(|byte| !byte.is_ascii_digit())?;
+    let start = matches!(text[before], b' ' | b'T').then_some(before + 1)?;
+    Some((start, syntax::parse_time(&text[start..])?))
 }
 
 /// `text` as UTF-8 if it is that, or else in each legacy code page.

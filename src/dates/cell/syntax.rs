@@ -23,6 +23,11 @@ pub fn parse(text: &[u8]) -> Option<Cell> {
     parse_line(Line::only(text), preceded(spaces, alt(forms))).ok()
 }
 
+/// A text that is a `time` and nothing else.
+pub fn parse_time(text: &[u8]) -> Option<Clock> {
+    parse_line(Line::only(text), terminated(time, eof)).ok()
+}
+
 /// `dated = [weekday] (to-digit digit-end / to-word word-end)`
 fn dated(input: Text<'_>) -> Parsed<'_, Cell> {
     let weekday = terminated(name(words::weekday), (opt(char('.')), opt(char(',')), spaces1));

@@ -66,7 +66,10 @@ impl Time {
 /// In ISO 8601's extended format.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02}:{:02}:{:02}", self.hour, self.minute, self.second)?;
+        // One write, as a log has a time in every row.
+        let [[h, hh], [m, mm], [s, ss]] =
+            [self.hour, self.minute, self.second].map(|n| [b'0' + n / 10, b'0' + n % 10]);
+        f.write_str(str::from_utf8(&[h, hh, b':', m, mm, b':', s, ss]).map_err(|_| fmt::Error)?)?;
         if let Some(fraction) = self.fraction {
             write!(f, ".{fraction}")?;
         }

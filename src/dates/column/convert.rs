@@ -1,12 +1,13 @@
 //! The last pass: the table again, with the dates of the decided columns rewritten.
 
+use std::io::Write;
 use std::ops::{ControlFlow, Range};
 
 use super::scan::{Cell, Scanner, Visitor};
 use super::target::Target;
 use super::verdict::Column;
 use crate::Error;
-use crate::dates::cell::is_missing;
+use crate::dates::cell::{Time, is_missing};
 use crate::dates::table::fields::{self, Delimiter};
 use crate::dates::table::{Chunk, Table, store};
 
@@ -129,7 +130,7 @@ impl Visitor for Converter<'_> {
     }
 
     #[inline(never)]
-    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell) -> Option<Spelled> {
+    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell, is_split: bool) -> Option<Spelled> {
         let (plan, text) = (self.plan, cell.text(chunk));
         let column = plan.columns[cell.column].filter(|_| !is_missing(text))?;
         let Some(dated) = column.rules.read_text(text) else {
@@ -156,15 +157,26 @@ impl Visitor for Converter<'_> {
             );
             return None;
         }
-        let mut spelled = Spelled { text: [0; _], length: written.len() as u8 };
-        spelled.text.get_mut(..written.len())?.copy_from_slice(written);
+        let date = match plan.target {
+            _ if !is_split => written,
+            // The quoting of a date with one time says nothing of it with another.
+            Target::Iso if !b"+.".contains(&plan.delimiter.0) => &written[.."2001-11-04".len()],
+            Target::Days => written,
+            Target::Iso | Target::Pattern(_) => return None,
+        };
+        let mut spelled = Spelled { text: [0; _], length: date.len() as u8 };
+        spelled.text.get_mut(..date.len())?.copy_from_slice(date);
         Some(spelled)
     }
 
     #[inline(always)]
-    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, spelled: Spelled) {
+    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, spelled: Spelled, time: Option<Time>) {
         self.reach(chunk, cell);
         append(&mut self.out, &spelled.text, spelled.length.into());
+        if let (Some(time), Target::Iso) = (time, self.plan.target) {
+            // Writing to a vector cannot fail.
+            _ = write!(self.out, "T{time}");
+        }
     }
 }
 

@@ -60,15 +60,7 @@ impl Signature {
             |fit| dated.fits().find(|&(_, other)| other == fit).map(|(order, _)| order);
         let open =
             dated.fits().filter(|(_, fit)| fit.has_short_year() && fit.date(rules.years).is_none());
-        let clock = cell.clock.map_or(0, |clock| {
-            let fields = [
-                clock.second.is_some(),
-                clock.fraction.is_some(),
-                clock.meridiem.is_some(),
-                clock.zone.is_some(),
-            ];
-            fields.into_iter().fold(1, |bits, is_there| bits << 1 | u8::from(is_there))
-        });
+        let clock = cell.clock.map_or(0, |clock| clock.shape());
         Self {
             source: dated.source,
             readings: Order::ALL.map(|order| first_alike(dated.fit(order)?)),

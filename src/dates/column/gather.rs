@@ -7,6 +7,7 @@ use wide::u8x16;
 use super::evidence::Evidence;
 use super::rules::{Digits, Rules};
 use super::scan::{Cell, Scanner, Visitor};
+use crate::dates::cell::Time;
 use crate::dates::table::{Chunk, Place, Table};
 use crate::{Error, limits};
 
@@ -93,13 +94,13 @@ impl Visitor for Gatherer<'_> {
         is_undated
     }
 
-    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell) -> Option<u32> {
+    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell, _: bool) -> Option<u32> {
         let evidence = &mut self.gathered.columns[cell.column];
         evidence.weigh(cell.text(chunk), cell.place(chunk), self.rules).map(|tally| tally as u32)
     }
 
     #[inline]
-    fn recall(&mut self, _: Chunk<'_>, cell: &Cell, tally: u32) {
+    fn recall(&mut self, _: Chunk<'_>, cell: &Cell, tally: u32, _: Option<Time>) {
         self.gathered.columns[cell.column].tallies[tally as usize].rows += 1;
     }
 }

@@ -65,16 +65,16 @@ impl Visitor for Finder<'_> {
         self.slots.get(column).is_some_and(Option::is_some)
     }
 
-    fn learn(&mut self, chunk: Chunk<'_>, found: &scan::Cell) -> Option<()> {
+    fn learn(&mut self, chunk: Chunk<'_>, found: &scan::Cell, _: bool) -> Option<()> {
         let (column, text) = (self.slots[found.column]?, found.text(chunk));
-        if cell::is_missing(text) || self.columns[column].rules.read_text(text).is_some() {
-            return Some(());
+        let is_valid = self.columns[column].rules.read_text(text).is_some();
+        if !is_valid && !cell::is_missing(text) {
+            self.invalid.push(Invalid { column, place: found.place(chunk) });
         }
-        self.invalid.push(Invalid { column, place: found.place(chunk) });
-        None
+        is_valid.then_some(())
     }
 
-    fn recall(&mut self, _: Chunk<'_>, _: &scan::Cell, (): ()) {}
+    fn recall(&mut self, _: Chunk<'_>, _: &scan::Cell, (): (), _: Option<Time>) {}
 }
 
 /// The diagnostic for the invalid cell at `place`. If it `stops` the run, it says how to go on.

@@ -41,6 +41,12 @@ impl Key {
         Some(Self { text: packed.to_le_bytes(), column: column as u32 })
     }
 
+    /// The key of all cells that go on from this text with a time of one `shape`.
+    pub fn before_time(self, shape: u8) -> Self {
+        // No row has 2^24 fields, as it has fewer bytes.
+        Self { column: self.column | u32::from(shape) << 24, ..self }
+    }
+
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.text[15] == 0

@@ -1,10 +1,12 @@
 //! Walks the cells of a chunk, and remembers what was made of each short one.
 //!
-//! Real columns repeat few values, so nearly every cell is recalled and only a few are parsed.
+//! Real columns repeat few dates, so nearly every cell is recalled and only a few are parsed. Times
+//! of day do not repeat, so a cell with one is remembered by the text before it.
 
 use std::ops::Range;
 
 use super::memory::{Key, Memory};
+use crate::dates::cell::{Time, split_off_time};
 use crate::dates::table::{Chunk, Place};
 
 /// Cells that are looked up together.
@@ -23,11 +25,11 @@ pub trait Visitor {
         false
     }
 
-    /// Deals with a cell that is not remembered.
-    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell) -> Option<Self::Memo>;
+    /// Deals with a cell that is not remembered. If it `is_split`, the memo serves for any time.
+    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell, is_split: bool) -> Option<Self::Memo>;
 
-    /// Deals with a cell for which [`Self::learn`] has returned `memo`.
-    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, memo: Self::Memo);
+    /// Deals with a cell for which [`Self::learn`] has returned `memo`, but for its `time`.
+    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, memo: Self::Memo, time: Option<Time>);
 }
 
 /// The text of a field, within its quotes and padding.
@@ -86,12 +88,35 @@ impl<V: Visitor> Scanner<V> {
         }
         self.memory.fetch(hashes.into_iter());
         for ((cell, key), hash) in self.batch.iter().zip(&keys).zip(hashes) {
-            if let Some(memo) = key.as_ref().and_then(|key| self.memory.get(key, hash)) {
-                self.visitor.recall(chunk, cell, memo);
-            } else if let (Some(memo), Some(key)) = (self.visitor.learn(chunk, cell), key) {
-                self.memory.insert(*key, memo);
+            match key.as_ref().and_then(|key| self.memory.get(key, hash)) {
+                Some(memo) => self.visitor.recall(chunk, cell, memo, None),
+                None => visit_unknown(&mut self.visitor, &mut self.memory, chunk, cell, *key),
             }
         }
         self.batch.clear();
+    }
+}
+
+#[inline(never)]
+fn visit_unknown<V: Visitor>(
+    visitor: &mut V,
+    memory: &mut Memory<V::Memo>,
+    chunk: Chunk<'_>,
+    cell: &Cell,
+    whole: Option<Key>,
+) {
+    let split = split_off_time(cell.text(chunk)).and_then(|(length, clock)| {
+        let date =
+            Key::new(chunk.bytes, cell.extent.start..cell.extent.start + length, cell.column)?;
+        Some((date.before_time(clock.shape()), Time::new(&clock)?))
+    });
+    if let Some((key, time)) = split
+        && let Some(memo) = memory.get(&key, memory.hash(&key))
+    {
+        return visitor.recall(chunk, cell, memo, Some(time));
+    }
+    let memo = visitor.learn(chunk, cell, split.is_some());
+    if let (Some(memo), Some(key)) = (memo, split.map(|(key, _)| key).or(whole)) {
+        memory.insert(key, memo);
     }
 }

@@ -10,6 +10,7 @@ use super::scan::{Cell, Scanner, Visitor};
 use super::source::Source;
 use crate::Error;
 use crate::dates::Reading;
+use crate::dates::cell::Time;
 use crate::dates::order::Order;
 use crate::dates::table::{Chunk, Table};
 use crate::dates::years::Years;
@@ -148,7 +149,7 @@ impl Visitor for Follower<'_> {
         self.rules.get(column).is_some_and(Option::is_some)
     }
 
-    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell) -> Option<Steps> {
+    fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell, _: bool) -> Option<Steps> {
         let dated = self.rules[cell.column]?.read_text(cell.text(chunk))?;
         let against_cell =
             |track: &Track| (track.column, track.source).cmp(&(cell.column, dated.source));
@@ -159,11 +160,11 @@ impl Visitor for Follower<'_> {
             *date = dated.fit(track.order).and_then(|fit| fit.date(track.years));
             steps.count += 1;
         }
-        self.recall(chunk, cell, steps);
+        self.recall(chunk, cell, steps, None);
         Some(steps)
     }
 
-    fn recall(&mut self, _: Chunk<'_>, _: &Cell, steps: Steps) {
+    fn recall(&mut self, _: Chunk<'_>, _: &Cell, steps: Steps, _: Option<Time>) {
         let own = self.series[steps.first_track as usize..].iter_mut().take(steps.count.into());
         own.zip(steps.dates).for_each(|(series, date)| series.push(date));
     }

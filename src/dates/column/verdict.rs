@@ -12,7 +12,6 @@ use super::series::Series;
 use super::source::Source;
 use crate::dates::order::{Order, Orders};
 use crate::dates::table::Place;
-use crate::dates::years::Years;
 
 /// From the firmest to the weakest. A column has the weakest of its sources'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -134,12 +134,13 @@ pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usi
     let mut quotes = Marks::new(text, [b'"'; 4]);
     let has_quotes = memchr::memchr(b'"', text).is_some();
     // The stretches outside quoted fields. Only the last that has a line break matters.
-    let mut outside = vec![0..text.len()];
+    let mut outside = Vec::new();
+    let mut stretch = 0..text.len();
     while has_quotes && let Some(open) = quotes.next() {
         if !opens_field(text, open, delimiter) {
             continue;
         }
-        outside.last_mut().expect("it starts with one").end = open;
+        stretch.end = open;
         let Some(close) = quotes.pass_quoted() else {
             if is_all {
                 return Err(BadQuote::Unclosed { open });
@@ -152,8 +153,9 @@ pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usi
         {
             return Err(BadQuote::Runaway { open, close });
         }
-        outside.push(close..text.len());
+        outside.push(std::mem::replace(&mut stretch, close..text.len()));
     }
+    outside.push(stretch);
     Ok(if is_all {
         text.len()
     } else {

@@ -71,3 +71,28 @@ fn the_flags_that_accept_a_guess_prove_the_same_dates() {
     }
     assert!(likely > 30, "only {likely} columns were likely");
 }
+
+/// A date is remembered apart from its time, so the same few dates come with many times.
+#[test]
+fn each_row_keeps_its_own_time() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    let (mut cells, mut iso) =
+        (vec!["0000-00-00 00:00".to_owned()], vec!["0000-00-00 00:00".to_owned()]);
+    for _ in 0..5000 {
+        let (day, hour, minute) = (rng.u8(12..15), rng.u8(..26), rng.u8(..60));
+        let (written, kept) =
+            rng.choice([("", ":00"), (":07", ":07"), (":07.25Z", ":07.25Z")]).unwrap();
+        let cell = format!("{day}/3/2021 {hour}:{minute:02}{written}");
+        let is_valid = hour < 24 || (hour, minute, written) == (24, 0, "");
+        iso.push(if is_valid {
+            format!("2021-03-{day}T{hour:02}:{minute:02}{kept}")
+        } else {
+            cell.clone()
+        });
+        cells.push(cell);
+    }
+    assert_eq!(
+        unriddle("dates convert --invalid keep").stdin(column(&cells)).output(),
+        column(&iso)
+    );
+}
