@@ -5,6 +5,7 @@ mod dates;
 mod fixtures;
 mod game;
 mod limits;
+mod manual;
 mod saved_files;
 mod staves;
 mod streams;

@@ -22,7 +22,8 @@ const GLIMPSE: usize = 3;
 /// Recover an unknown key from the language of the messages
 #[derive(Args)]
 #[command(after_help = "Examples:
-  unriddle staves encode 'Meet me at the old bridge' --key VWXYZ__OPQRSTUHIJKLMNABCDEFG -o secret.abc
+  echo 'Meet me at the old bridge' > plain.txt
+  unriddle staves encode --key VWXYZ__OPQRSTUHIJKLMNABCDEFG -o secret.abc < plain.txt
   unriddle staves crack secret.abc
   unriddle staves crack secret.abc --language en --top 1 --format json")]
 pub struct Crack {
