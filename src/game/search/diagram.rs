@@ -20,7 +20,7 @@ pub const ENDS: [Node; 2] = [Node { label: TABLE, taken: 0, skipped: 0 }; 2];
 /// Marks the label of a node that is no question, and makes it larger than any number.
 const TABLE: u32 = 1 << 31;
 
-/// A question, or a [table](super::table) that answers all those about the top numbers at once.
+/// A question, or a [table] that answers all those about the top numbers at once.
 #[derive(Clone, Copy)]
 pub struct Node {
     /// The number asked about, or `TABLE` and the available top numbers.
