@@ -2,9 +2,6 @@
 
 use std::sync::{Mutex, Once, PoisonError};
 
-/// The status that a shell gives a program ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
-
 /// What to do at the signal, and whether the program then goes on.
 type Reaction = Box<dyn FnOnce() -> bool + Send>;
 
@@ -34,14 +31,36 @@ fn react(reaction: Reaction) -> Guard {
     static HANDLER: Once = Once::new();
     replace(Some(reaction));
     // Without a handler a signal still ends the program, which is safe.
-    HANDLER.call_once(|| {
-        _ = ctrlc::set_handler(|| {
-            if !replace(None).is_some_and(|reaction| reaction()) {
-                std::process::exit(INTERRUPTED);
-            }
-        });
-    });
+    HANDLER.call_once(|| _ = listen());
     Guard
+}
+
+/// A hang-up is left alone, so that `nohup` still protects a long search.
+#[cfg(unix)]
+fn listen() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let (started, ready) = std::sync::mpsc::channel();
+    // The thread comes first: signals that are caught with nobody to read them would be lost.
+    std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
+        let signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]);
+        _ = started.send(());
+        signals.into_iter().for_each(|mut signals| signals.forever().for_each(respond));
+    })?;
+    _ = ready.recv();
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn listen() -> Result<(), ctrlc::Error> {
+    const SIGINT: i32 = 2;
+    ctrlc::set_handler(|| respond(SIGINT))
+}
+
+fn respond(signal: i32) {
+    if !replace(None).is_some_and(|reaction| reaction()) {
+        // The status that a shell gives a program which that signal has ended.
+        std::process::exit(128 + signal);
+    }
 }
 
 fn replace(reaction: Option<Reaction>) -> Option<Reaction> {

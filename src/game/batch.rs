@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::listing::{self, BOUND, Flaw, Moves};
+use super::listing::{self, BOUND, Flaw, NumberSet};
 use super::search::{Goal, Limits, Solver};
 use super::{errors, syntax};
 use crate::Error;
@@ -21,7 +21,7 @@ pub struct Positions {
 }
 
 impl Records for Positions {
-    type Record = Moves;
+    type Record = NumberSet;
 
     const NOUN: &str = "position";
     const EXAMPLE: &str = "write a count, then for each position its size and its numbers: `1`, `2`, `2 3` on three lines";
@@ -35,7 +35,7 @@ impl Records for Positions {
         &mut self,
         lines: &mut Lines<'_>,
         start: Option<&mut LineBuf>,
-    ) -> Result<Step<Moves>, Error> {
+    ) -> Result<Step<NumberSet>, Error> {
         let Some(line) = lines.next_filled()? else {
             return Ok(Step::End);
         };
@@ -87,7 +87,7 @@ impl Answers {
         size: (Line<'_>, Number),
         line: Line<'_>,
         numbers: &[Number],
-    ) -> Step<Moves> {
+    ) -> Step<NumberSet> {
         if size.1.value != numbers.len() as u64 {
             return Step::Unframed(errors::size_mismatch(size, line, numbers));
         }
@@ -95,7 +95,7 @@ impl Answers {
     }
 
     #[inline]
-    fn winning(&mut self, numbers: &[Number]) -> Result<Moves, Flaw> {
+    fn winning(&mut self, numbers: &[Number]) -> Result<NumberSet, Flaw> {
         let available = listing::available(numbers)?;
         let known = &mut self.known[available.bits as usize >> 2];
         if *known == 0 {
@@ -103,6 +103,6 @@ impl Answers {
             let winning = self.solver.analyse(&position, Goal::All).winning;
             *known = winning.iter().fold(KNOWN, |bits, number| bits | 1 << number);
         }
-        Ok(Moves { bits: *known & !KNOWN })
+        Ok(NumberSet { bits: *known & !KNOWN })
     }
 }

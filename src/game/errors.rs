@@ -1,22 +1,10 @@
-//! Words the faults of the game's batch format.
+//! Words what is wrong with a position of the batch format.
 
 use super::listing::{BOUND, Flaw};
 use crate::Error;
 use crate::report::{counted, shorten};
+use crate::source::Line;
 use crate::source::parse::Number;
-use crate::source::{Character, Line};
-
-#[cold]
-pub fn unexpected(line: Line<'_>, at: usize) -> Error {
-    let found = Character::at(line, at);
-    let help = found.cure().unwrap_or_else(|| match found.value {
-        Some('-' | '+' | '.') => format!("write whole numbers from 2 to {BOUND}, with no sign"),
-        _ => "write numbers in digits, with only spaces between them, as in `2 3 5`".to_owned(),
-    });
-    Error::new("game::unexpected_character", format!("unexpected {found} in a position"))
-        .with_labels([line.label(found.span, "neither a digit nor a space")])
-        .with_help(help)
-}
 
 pub fn missing_numbers(line: Line<'_>, size: Number) -> Error {
     Error::new("game::missing_numbers", "the input ends before this position's numbers")

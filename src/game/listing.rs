@@ -10,12 +10,12 @@ const ALL: u32 = (1 << (BOUND + 1)) - 4;
 
 /// A set of numbers from 2 to 20.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moves {
+pub struct NumberSet {
     /// Bit n stands for n.
     pub(super) bits: u32,
 }
 
-impl Moves {
+impl NumberSet {
     /// The numbers, ascending.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = u32> {
@@ -45,7 +45,7 @@ pub enum Flaw {
 
 /// The listed numbers as a set, if each is in range and there once.
 #[inline]
-pub fn available(numbers: &[Number]) -> Result<Moves, Flaw> {
+pub fn available(numbers: &[Number]) -> Result<NumberSet, Flaw> {
     let mut bits = 0;
     for &number in numbers {
         if !(2..=BOUND.into()).contains(&number.value) {
@@ -56,14 +56,14 @@ pub fn available(numbers: &[Number]) -> Result<Moves, Flaw> {
         }
         bits |= 1 << number.value;
     }
-    Ok(Moves { bits })
+    Ok(NumberSet { bits })
 }
 
 /// The position in which just `available` is left, if play can lead to it.
 ///
 /// It can when no two taken numbers add up to an available one: longer sums follow by induction.
-pub fn position(available: Moves, numbers: &[Number]) -> Result<Position, Flaw> {
-    let taken = Moves { bits: ALL & !available.bits };
+pub fn position(available: NumberSet, numbers: &[Number]) -> Result<Position, Flaw> {
+    let taken = NumberSet { bits: ALL & !available.bits };
     for sum in available.iter() {
         let is_part = |&part: &u32| part < sum && taken.bits >> (sum - part) & 1 == 1;
         if let Some(part) = taken.iter().find(is_part) {

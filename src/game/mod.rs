@@ -23,7 +23,7 @@ pub(crate) mod syntax;
 
 use std::io::Read;
 
-pub use listing::Moves;
+pub use listing::NumberSet;
 pub use position::Position;
 
 use crate::Error;
@@ -33,6 +33,6 @@ use crate::source::batch::Batch;
 ///
 /// A position is how many numbers are available, and then those numbers. It goes on after a
 /// malformed one, so one pass finds every error.
-pub fn solve<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<Moves, Error>> {
+pub fn solve<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<NumberSet, Error>> {
     Batch::open(reader, batch::Positions::default())
 }

@@ -39,7 +39,7 @@ pub struct ColumnArgs {
     #[arg(long, value_name = "A..B")]
     years: Option<Years>,
 
-    /// Accept a layout that hints clearly favour, though no row proves it
+    /// Let `convert` accept a layout that hints clearly favour, though no row proves it
     #[arg(long)]
     pub guess: bool,
 
@@ -133,7 +133,8 @@ impl ColumnArgs {
         } else {
             self.order.iter().copied().collect()
         };
-        Rules { orders, years: self.years, serials: self.serials, digits: Digits::None }
+        let digits = if self.column.is_empty() { Digits::None } else { Digits::FiveApart };
+        Rules { orders, years: self.years, serials: self.serials, digits }
     }
 }
 

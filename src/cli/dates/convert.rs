@@ -10,6 +10,7 @@ use crate::cli::output::Output;
 use crate::cli::reporter::Reporter;
 use crate::dates::column::convert::{self, OnInvalid};
 use crate::dates::column::invalid;
+use crate::dates::column::passed_over::Resemblance;
 use crate::dates::column::target::Target;
 use crate::dates::column::verdict::Verdict;
 use crate::report::{Class, counted};
@@ -112,10 +113,13 @@ impl Convert {
             let decision = session.findings(column).decision(invalid)?;
             session.report(decision);
         }
-        for column in
-            session.survey.passed_over.iter().filter(|column| column.dates_and_others.is_some())
+        for column in session
+            .survey
+            .passed_over
+            .iter()
+            .filter(|column| column.resemblance != Resemblance::BareDigits)
         {
-            let advice = format!("not converted: {}", column.advice(&session.table));
+            let advice = format!("not converted: {}", column.advice(&session.table.layout));
             session.report(
                 Error::new("dates::passed_over", advice).with_class(Class::Remark).at_start(),
             );

@@ -53,6 +53,8 @@ struct Report<'a> {
     played: &'a [u32],
     max: Option<u32>,
     available: Vec<u32>,
+    /// `all`, or `any` if `winning_moves` stops at the least.
+    goal: &'static str,
     /// Whether the search reached its goal.
     complete: bool,
     /// For the player to move; `null` while that is not known.
@@ -88,7 +90,7 @@ impl Moves {
         let out = Output::standard();
         match self.format {
             Format::Json => {
-                out.write_json(&Report::new(&history, &analysis, commentary.as_ref()))?
+                out.write_json(&Report::new(&history, self.any, &analysis, commentary.as_ref()))?
             }
             Format::Text => out.write_with(|out| {
                 write_answer(out, &analysis, self.any)?;
@@ -114,6 +116,7 @@ impl Moves {
 impl<'a> Report<'a> {
     fn new(
         history: &'a History,
+        is_any: bool,
         analysis: &'a Analysis,
         commentary: Option<&'a Commentary>,
     ) -> Self {
@@ -123,6 +126,7 @@ impl<'a> Report<'a> {
             played: &history.played,
             max: history.bound,
             available: history.position.available().collect(),
+            goal: if is_any { "any" } else { "all" },
             complete: analysis.stopped.is_none()
                 && commentary.is_none_or(|commentary| commentary.stopped.is_none()),
             lost: is_known.then_some(analysis.winning.is_empty()),

@@ -37,6 +37,8 @@ pub struct Word {
 /// A time of day as it was written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
+    /// Whether a `T` stands before it, as in ISO 8601.
+    pub follows_t: bool,
     pub hour: Number,
     pub minute: Option<Number>,
     pub second: Option<Number>,

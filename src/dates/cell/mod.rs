@@ -52,7 +52,9 @@ pub fn split_off_time(text: &[u8]) -> Option<(usize, Clock)> {
     let colon = text.iter().position(|&byte| byte == b':').filter(|_| text.len() <= LONGEST)?;
     let before = text[..colon].iter().rposition(|byte| !byte.is_ascii_digit())?;
     let start = matches!(text[before], b' ' | b'T').then_some(before + 1)?;
-    Some((start, syntax::parse_time(&text[start..])?))
+    let clock = Clock { follows_t: text[before] == b'T', ..syntax::parse_time(&text[start..])? };
+    // Midnight as `24:00` changes the day, so it is not independent of the date.
+    (clock.hour.value != 24).then_some((start, clock))
 }
 
 /// `text` as UTF-8 if it is that, or else in each legacy code page.

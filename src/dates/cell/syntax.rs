@@ -76,7 +76,7 @@ fn gap(input: Text<'_>) -> Parsed<'_, u8> {
 fn digit_end(input: Text<'_>) -> Parsed<'_, Option<Clock>> {
     let polish_year = preceded((spaces, keyword(&["r", "roku"])), opt(char('.')));
     let suffix = alt((polish_year, opt(char('.'))));
-    alt((preceded(one_of("Tt"), time).map(Some), preceded(suffix, opt(spaced_time)))).parse(input)
+    alt((after_t(time).map(Some), preceded(suffix, opt(spaced_time)))).parse(input)
 }
 
 /// `serial = number ("." / ",") fraction`
@@ -95,9 +95,15 @@ fn bare(input: Text<'_>) -> Parsed<'_, Cell> {
         zone,
         ..Clock::default()
     });
-    let clock = alt((spaced_time, preceded(one_of("Tt"), alt((time, basic)))));
+    let clock = alt((spaced_time, after_t(alt((time, basic)))));
     let (input, (digits, clock)) = (number, opt(clock)).parse(input)?;
     Ok((input, Cell { weekday: None, form: Form::Digits { digits, fraction: None }, clock }))
+}
+
+fn after_t<'a>(
+    time: impl Parser<Text<'a>, Output = Clock, Error = Fault<()>>,
+) -> impl Parser<Text<'a>, Output = Clock, Error = Fault<()>> {
+    preceded(one_of("Tt"), time).map(|clock| Clock { follows_t: true, ..clock })
 }
 
 /// `spaced-time = [","] 1*SP ["at" 1*SP] time`
@@ -113,7 +119,15 @@ fn time(input: Text<'_>) -> Parsed<'_, Clock> {
     let located = all.map(|(hour, clock, meridiem, zone)| {
         let (minute, seconds) = clock.unzip();
         let (second, fraction) = seconds.flatten().unzip();
-        Clock { hour, minute, second, fraction: fraction.flatten(), meridiem, zone }
+        Clock {
+            follows_t: false,
+            hour,
+            minute,
+            second,
+            fraction: fraction.flatten(),
+            meridiem,
+            zone,
+        }
     });
     verify(located, |clock| clock.minute.is_some() || clock.meridiem.is_some()).parse(input)
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::ast::{Clock, Zone};
+use crate::source::Span;
 use crate::source::parse::Number;
 
 const SECONDS_A_DAY: u64 = 24 * 60 * 60;
@@ -28,12 +29,11 @@ impl Time {
             (24, None) if is_on_the_hour => 24,
             _ => return None,
         };
-        let zone = clock.zone.map(|(zone, _)| zone);
-        let is_far = matches!(
-            zone,
-            Some(Zone::Offset { hours: 24.., .. } | Zone::Offset { minutes: Some(60..), .. })
-        );
-        (minute < 60 && second <= 60 && !is_far).then_some(Self {
+        let zone = match clock.zone {
+            Some((zone, span)) => Some(checked_zone(zone, span, clock)?),
+            None => None,
+        };
+        (minute < 60 && second <= 60).then_some(Self {
             hour: hour as u8,
             minute: minute as u8,
             second: second as u8,
@@ -61,6 +61,19 @@ impl Time {
         });
         jiff::SignedDuration::new(seconds, nanoseconds as i32)
     }
+}
+
+/// Refuses an offset that no place has, and the end of a range such as `09:00-10:00`.
+fn checked_zone(zone: Zone, span: Span, clock: &Clock) -> Option<Zone> {
+    let Zone::Offset { sign, hours, minutes } = zone else {
+        return Some(zone);
+    };
+    let is_range =
+        sign == '-' && span.len() == "-10:00".len() && clock.second.is_none() && !clock.follows_t;
+    let is_real = hours <= if sign == '-' { 12 } else { 14 } && minutes < Some(60);
+    // ISO 8601 has no negative zero.
+    let sign = if hours + minutes.unwrap_or(0) == 0 { '+' } else { sign };
+    (is_real && !is_range).then_some(Zone::Offset { sign, hours, minutes })
 }
 
 /// In ISO 8601's extended format.

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 
 use super::rules::{Dated, Rules};
 use super::source::{Kind, Source};
+use crate::dates::cell::pattern::Shape;
 use crate::dates::cell::{self, ast::Cell};
 use crate::dates::order::{Order, Orders};
 use crate::dates::table::Place;
@@ -19,8 +20,7 @@ pub struct Signature {
     readings: [Option<Order>; 6],
     /// The orders in which its century is open.
     pub open: Orders,
-    /// How many fields its time has, and its year's width: what sets strftime patterns apart.
-    shape: (u8, bool),
+    pub shape: Shape,
 }
 
 /// The cells that have one signature.
@@ -60,12 +60,11 @@ impl Signature {
             |fit| dated.fits().find(|&(_, other)| other == fit).map(|(order, _)| order);
         let open =
             dated.fits().filter(|(_, fit)| fit.has_short_year() && fit.date(rules.years).is_none());
-        let clock = cell.clock.map_or(0, |clock| clock.shape());
         Self {
             source: dated.source,
             readings: Order::ALL.map(|order| first_alike(dated.fit(order)?)),
             open: open.map(|(order, _)| order).collect(),
-            shape: (clock, dated.fits().any(|(_, fit)| fit.has_short_year())),
+            shape: Shape::of(cell, dated.fits().any(|(_, fit)| fit.has_short_year())),
         }
     }
 
@@ -76,18 +75,6 @@ impl Signature {
     /// Whether the cell is the same date in both orders.
     pub fn agrees(&self, a: Order, b: Order) -> bool {
         self.readings[a as usize] == self.readings[b as usize]
-    }
-
-    pub fn has_time(&self) -> bool {
-        self.shape.0 != 0
-    }
-
-    pub fn has_short_year(&self) -> bool {
-        self.shape.1
-    }
-
-    pub fn has_shape_of(&self, other: &Self) -> bool {
-        self.shape == other.shape
     }
 }
 

@@ -4,7 +4,7 @@ use super::century::Doubt;
 use super::source::Kind;
 use super::verdict::{Column, Group, Verdict};
 use crate::Error;
-use crate::dates::cell::pattern;
+use crate::dates::cell::pattern::{self, Shape};
 use crate::dates::order::Order;
 use crate::dates::table::{Place, Table};
 use crate::dates::years::Years;
@@ -35,11 +35,13 @@ impl Findings<'_, '_> {
         let Some(order) = group.order.filter(|_| group.source.kind != Kind::Serial) else {
             return Ok(patterns);
         };
-        for (index, tally) in group.tallies.iter().enumerate() {
-            if !group.tallies[..index]
-                .iter()
-                .any(|earlier| earlier.signature.has_shape_of(&tally.signature))
-            {
+        // `May` is a whole name and an abbreviation, so any other month says more.
+        let mut tallies: Vec<_> = group.tallies.iter().collect();
+        tallies.sort_by_key(|tally| tally.signature.shape.is_may());
+        let mut shapes: Vec<Shape> = Vec::new();
+        for tally in tallies {
+            if !shapes.iter().any(|shape| shape.covers(tally.signature.shape)) {
+                shapes.push(tally.signature.shape);
                 let pattern = pattern::strftime(&self.table.cell_at(tally.first)?.1, order);
                 patterns.extend(pattern.filter(|pattern| !patterns.contains(pattern)));
             }

@@ -114,9 +114,10 @@ impl Flaw {
             };
         };
         match cell.form {
-            _ if cell.clock.is_some_and(|clock| Time::new(&clock).is_none()) => {
-                Self::new("there is no such time of day", "correct the time")
-            }
+            _ if cell.clock.is_some_and(|clock| Time::new(&clock).is_none()) => Self::new(
+                "no such time of day or offset",
+                "write one time; a range such as 09:00-10:00 is not read",
+            ),
             Form::Digits { digits, fraction } => {
                 Self::of_digits(&cell, digits, fraction.is_some(), rules)
             }

@@ -12,6 +12,7 @@ mod gather;
 mod hints;
 pub mod invalid;
 mod memory;
+pub mod passed_over;
 pub mod rules;
 mod scan;
 mod series;

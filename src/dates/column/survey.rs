@@ -2,6 +2,7 @@
 
 use super::evidence::{self, Evidence};
 use super::gather::gather;
+use super::passed_over::{PassedOver, Resemblance};
 use super::rules::{Digits, Rules};
 use super::series::{self, Track};
 use super::source::Kind;
@@ -17,12 +18,6 @@ pub struct Survey {
     pub passed_over: Vec<PassedOver>,
 }
 
-pub struct PassedOver {
-    pub index: usize,
-    /// How many of its cells are dates and how many are not; or `None`, for bare digits.
-    pub dates_and_others: Option<(u64, u64)>,
-}
-
 impl Survey {
     /// Reads every row. Without `named` columns, it takes those that are mostly dates.
     pub fn take(
@@ -34,17 +29,17 @@ impl Survey {
         let mut is_named = vec![false; named.iter().max().map_or(0, |last| last + 1)];
         named.iter().for_each(|&index| is_named[index] = true);
         let only = (!named.is_empty()).then_some(&is_named[..]);
-        let rules = Rules {
-            digits: if only.is_some() { Digits::FiveApart } else { Digits::None },
-            ..rules
-        };
         let mut gathered = gather(table, &rules, only)?;
         gathered.columns.resize_with(gathered.columns.len().max(is_named.len()), Evidence::default);
 
         let mut survey = Self { rows: gathered.rows, columns: Vec::new(), passed_over: Vec::new() };
+        let mut first_rows = Resemblance::in_first_rows(&table.layout, rules);
         for (index, mut evidence) in gathered.columns.into_iter().enumerate() {
             let (dates, others) = dates_and_others(&evidence);
             if only.map_or(dates > 0 && dates >= others, |only| only[index]) {
+                if index >= table.layout.width && evidence.dates() + evidence.invalid() == 0 {
+                    return Err(table.layout.no_such_column(&(index + 1).to_string()));
+                }
                 let rules = settle_five_digits(&mut evidence, rules);
                 survey.columns.push(Column {
                     index,
@@ -53,31 +48,16 @@ impl Survey {
                     groups: Group::all(&evidence, &rules, this_year),
                     rules,
                 });
-            } else if only.is_none() && dates > 0 && dates * 4 >= others {
+            } else if only.is_none() {
+                let doubt =
+                    Resemblance::of(&evidence, dates, others).or_else(|| first_rows.remove(&index));
                 survey
                     .passed_over
-                    .push(PassedOver { index, dates_and_others: Some((dates, others)) });
+                    .extend(doubt.map(|resemblance| PassedOver { index, resemblance }));
             }
-        }
-        if only.is_none() {
-            survey.mention_bare_digits(table, rules);
         }
         survey.gather_hints(table)?;
         Ok(survey)
-    }
-
-    /// A mention is only advice, so the first rows are enough for it.
-    fn mention_bare_digits(&mut self, table: &Table<'_>, rules: Rules) {
-        let rules = Rules { digits: Digits::FiveToEight, serials: None, ..rules.relaxed() };
-        for (index, cells) in &table.layout.digit_columns {
-            let dates = cells.iter().filter(|text| rules.read_text(text).is_some());
-            let is_taken = self.columns.binary_search_by_key(index, |column| column.index).is_ok();
-            if !is_taken && !cells.is_empty() && dates.count() * 10 >= cells.len() * 7 {
-                self.passed_over.push(PassedOver { index: *index, dates_and_others: None });
-            }
-        }
-        self.passed_over.sort_by_key(|column| column.index);
-        self.passed_over.dedup_by_key(|column| column.index);
     }
 
     fn gather_hints(&mut self, table: &mut Table<'_>) -> Result<(), Error> {
@@ -124,27 +104,11 @@ impl Survey {
             columns => columns
                 .iter()
                 .take(5)
-                .map(|column| column.advice(table))
+                .map(|column| column.advice(layout))
                 .collect::<Vec<_>>()
                 .join("\n"),
         };
         Error::new("dates::no_date_column", "no column is mostly dates").with_help(help).at_start()
-    }
-}
-
-impl PassedOver {
-    pub fn advice(&self, table: &Table<'_>) -> String {
-        let holds = match self.dates_and_others {
-            Some((dates, others)) => {
-                format!("has {} among {}", counted(dates, "date"), counted(dates + others, "value"))
-            }
-            None => "has bare digits, which may be dates or identifiers".to_owned(),
-        };
-        format!(
-            "{} {holds}; to read it, say --column {}",
-            table.layout.describe(self.index),
-            self.index + 1
-        )
     }
 }
 
@@ -176,7 +140,8 @@ fn settle_five_digits(evidence: &mut Evidence, rules: Rules) -> Rules {
             .sum()
     };
     let five = rows(|signature| signature.source.kind == Kind::FiveDigits);
-    let six = rows(|signature| signature.source.kind == Kind::Bare && signature.has_short_year());
+    let six =
+        rows(|signature| signature.source.kind == Kind::Bare && signature.shape.has_short_year);
     if six == 0 && (five < evidence.dates() || evidence.serial_like > 0) {
         evidence.tallies.retain(|tally| tally.signature.source.kind != Kind::FiveDigits);
         evidence.serial_like += five;

@@ -20,16 +20,14 @@ pub enum Target {
 
 impl Target {
     pub fn write(&self, out: &mut Vec<u8>, date: Date, time: Option<Time>) {
+        let moment =
+            || DateTime::from(date).saturating_add(time.unwrap_or_default().since_midnight());
         // Writing to a vector cannot fail, and a pattern was tried when it was parsed.
         _ = match (self, time) {
             (Self::Iso, None) => write!(out, "{date}"),
             (Self::Iso, Some(time)) => write!(out, "{date}T{time}"),
-            (Self::Days, _) => write!(out, "{}", Reading::new(date).days()),
-            (Self::Pattern(pattern), _) => {
-                let moment =
-                    DateTime::from(date).saturating_add(time.unwrap_or_default().since_midnight());
-                write!(out, "{}", moment.strftime(pattern))
-            }
+            (Self::Days, _) => write!(out, "{}", Reading::new(moment().date()).days()),
+            (Self::Pattern(pattern), _) => write!(out, "{}", moment().strftime(pattern)),
         };
     }
 }

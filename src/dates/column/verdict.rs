@@ -117,7 +117,7 @@ impl Group {
     pub fn take_hints(&mut self, series: &[Series]) {
         let readings: Vec<_> =
             self.contenders.iter().map(|contender| contender.order).zip(series).collect();
-        let is_timed = self.tallies.iter().any(|tally| tally.signature.has_time());
+        let is_timed = self.tallies.iter().any(|tally| tally.signature.shape.has_time());
         let Some((order, hints)) = hints::favourite(&readings, is_timed) else { return };
         (self.order, self.hints) = (Some(order), hints);
         let series = readings.iter().find(|reading| reading.0 == order).map(|reading| reading.1);

@@ -45,9 +45,15 @@ impl<'a> Chunk<'a> {
 /// What ends a pass early. Wording it needs the table, which a pass has borrowed.
 pub enum Stop {
     Failed(Error),
-    UnclosedQuote(Place),
-    RunawayQuote { open: Place, close: Place },
-    LongRow { start: Place, open_quote: Option<Place> },
+    /// In the text that starts at `offset`.
+    Quote {
+        quote: BadQuote,
+        offset: u64,
+    },
+    LongRow {
+        start: Place,
+        open_quote: Option<Place>,
+    },
     TooManyColumns(Place),
 }
 
@@ -78,10 +84,7 @@ impl<'a> Reader<'a> {
             buffer.shrink_to(wanted);
             self.store.read_into(offset, buffer).map_err(Stop::Failed)?;
             match fields::whole_rows(buffer, delimiter, buffer.len() as u64 == left) {
-                Err(BadQuote::Unclosed { open }) => return Err(Stop::UnclosedQuote(place(open))),
-                Err(BadQuote::Runaway { open, close }) => {
-                    return Err(Stop::RunawayQuote { open: place(open), close: place(close) });
-                }
+                Err(quote) => return Err(Stop::Quote { quote, offset }),
                 Ok(0) if wanted < limits::ROW_BYTES => wanted = (2 * wanted).min(limits::ROW_BYTES),
                 Ok(0) => {
                     let open_quote = match fields::whole_rows(buffer, delimiter, true) {

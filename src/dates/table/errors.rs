@@ -1,6 +1,7 @@
 //! Words what is wrong with a table's structure.
 
 use super::chunks::Stop;
+use super::fields::BadQuote;
 use super::{Place, Table};
 use crate::report::{grouped, size};
 use crate::{Error, limits};
@@ -9,16 +10,20 @@ const CLOSE_IT: &str = "close it; a quote inside a quoted field is written twice
 
 pub fn word(table: &mut Table<'_>, stop: Stop) -> Error {
     let row_limit = size(limits::ROW_BYTES as u64);
+    let byte = |offset: u64, at: usize| Place { offset: offset + at as u64, length: 1 };
     let (error, remarks) = match stop {
         Stop::Failed(error) => return error,
-        Stop::UnclosedQuote(open) => (
+        Stop::Quote { quote: BadQuote::Unclosed { open }, offset } => (
             Error::new("table::unclosed_quote", "a quoted field never closes").with_help(CLOSE_IT),
-            vec![(open, "it opens here")],
+            vec![(byte(offset, open), "it opens here")],
         ),
-        Stop::RunawayQuote { open, close } => (
+        Stop::Quote { quote: BadQuote::Runaway { open, close }, offset } => (
             Error::new("table::unclosed_quote", "a quoted field runs on into another row")
                 .with_help(CLOSE_IT),
-            vec![(open, "it opens here"), (close, "the next quote does not end a field")],
+            vec![
+                (byte(offset, open), "it opens here"),
+                (byte(offset, close), "the next quote does not end a field"),
+            ],
         ),
         Stop::LongRow { open_quote: Some(open), .. } => (
             Error::limit("limit::row", format!("a quoted field does not close within {row_limit}"))

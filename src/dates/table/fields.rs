@@ -133,8 +133,8 @@ pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usi
     };
     let mut quotes = Marks::new(text, [b'"'; 4]);
     let has_quotes = memchr::memchr(b'"', text).is_some();
-    // The stretches outside quoted fields. Only the last that has a line break matters.
-    let mut outside = Vec::new();
+    // The end of the last whole row, and the text since the last quoted field.
+    let mut length = 0;
     let mut stretch = 0..text.len();
     while has_quotes && let Some(open) = quotes.next() {
         if !opens_field(text, open, delimiter) {
@@ -153,14 +153,9 @@ pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usi
         {
             return Err(BadQuote::Runaway { open, close });
         }
-        outside.push(std::mem::replace(&mut stretch, close..text.len()));
+        length = last_break(std::mem::replace(&mut stretch, close..text.len())).unwrap_or(length);
     }
-    outside.push(stretch);
-    Ok(if is_all {
-        text.len()
-    } else {
-        outside.into_iter().rev().find_map(last_break).unwrap_or(0)
-    })
+    Ok(if is_all { text.len() } else { last_break(stretch).unwrap_or(length) })
 }
 
 fn opens_field(text: &[u8], quote: usize, delimiter: Delimiter) -> bool {

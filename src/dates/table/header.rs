@@ -9,6 +9,9 @@ use crate::dates::cell;
 /// Title rows that may stand above a header.
 const MOST_TITLE_ROWS: usize = 50;
 
+/// Those of them that may look just like data.
+const MOST_DATED_TITLES: usize = 3;
+
 /// Words that name a date column in the five languages of month names.
 const DATE_WORDS: [&str; 8] =
     ["date", "dates", "data", "datum", "fecha", "day", "time", "timestamp"];
@@ -19,36 +22,52 @@ const DENIALS: [&str; 7] = ["no", "not", "unknown", "missing", "invalid", "bad",
 /// The index of the header row. `names` are the columns that the user asked for by name.
 pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
     let rows = || sample.rows.iter().enumerate().take(MOST_TITLE_ROWS + 1);
+    let dated = sample.dated_columns();
+    let looks = |row: &Row| dated.iter().map(|&column| row.look(column)).collect::<Vec<_>>();
+    let is_data =
+        |row: &Row| looks(row).iter().any(|&look| look != Look::Word && look != Look::Missing);
     let has_all_names =
         |row| names.iter().all(|name| sample.texts(row).any(|text| is_named(text, name)));
-    if let Some((index, _)) = rows().find(|(_, row)| !names.is_empty() && has_all_names(row)) {
+    let named = rows().find(|(_, row)| {
+        !names.is_empty() && has_all_names(row) && !looks(row).contains(&Look::Date)
+    });
+    if let Some((index, _)) = named {
         return Some(index);
-    }
-    let mut dated = sample.columns_of(Look::Date);
-    if dated.is_empty() {
-        dated = sample.columns_of(Look::Digits);
     }
     let mut best: Option<(usize, Merit)> = None;
     let mut is_after_blank = false;
-    let mut is_after_data = false;
+    let mut data_rows = 0;
     for (index, row) in rows() {
-        let looks = || dated.iter().map(|&column| row.look(column));
         let is_all_words = row.count(Look::Word) == row.filled();
         if row.filled() == 0 {
             is_after_blank = true;
-        } else if looks().any(|look| look != Look::Word && look != Look::Missing) {
-            // A row as full as the table's is data, unless a plainly named header follows.
-            is_after_data |= row.cells.len() == sample.width && row.filled() * 2 > sample.width;
-            if is_after_data && best.is_some_and(|(_, best)| best.is_plain_header()) {
+            continue;
+        }
+        let is_apart = std::mem::take(&mut is_after_blank) && is_all_words;
+        if is_data(row) {
+            let is_under_header = best.is_some_and(|(_, best)| best.is_wide);
+            data_rows += usize::from(
+                is_under_header
+                    || row.cells.len() >= sample.width && row.filled() * 2 > sample.width,
+            );
+            if data_rows > MOST_DATED_TITLES || best.is_some_and(|(_, best)| best.is_plain_header())
+            {
                 break;
             }
-        } else if is_all_words || looks().any(|look| look == Look::Word) {
+        } else if is_all_words || looks(row).contains(&Look::Word) {
             let merit = Merit::of(sample, row, &dated);
-            // A blank row sets a title apart from its table.
-            let is_apart = std::mem::take(&mut is_after_blank) && is_all_words && merit.is_wide;
-            let is_better =
-                best.is_none_or(|(_, best)| merit > best || is_apart && !best.is_plain_header());
-            if is_better && (!is_after_data || is_all_words && merit.naming > Naming::Other) {
+            let is_header = match best {
+                // What looked like data can be a title, as `Exported,19/05/2014` is.
+                _ if data_rows > 0 => {
+                    is_apart && merit.naming > Naming::Other
+                        || best.is_none() && is_all_words && merit.naming == Naming::DateWord
+                }
+                Some((_, best)) => {
+                    merit > best || is_apart && merit.is_wide && !best.is_plain_header()
+                }
+                None => true,
+            };
+            if is_header {
                 best = Some((index, merit));
             }
         }

@@ -4,7 +4,7 @@ use super::fields::{self, Delimiter, is_line_break};
 use super::sample::{Look, Row, Sample};
 use super::store::Store;
 use super::{Place, header};
-use crate::report::{counted, joined, shorten};
+use crate::report::counted;
 use crate::{Error, limits};
 
 const HEAD_BYTES: usize = 128 << 10;
@@ -29,12 +29,16 @@ pub struct Overrides<'a> {
 pub struct Layout {
     pub delimiter: Delimiter,
     pub header: Option<Header>,
+    /// The offset after the lines that are skipped unread.
+    pub table_start: u64,
     /// The offset of the first row of data.
     pub body_start: u64,
     /// Fields in the header or in a usual row, whichever is more.
     pub width: usize,
     /// The first date in a title row, under a column of dates. It may be data after all.
     pub date_in_title: Option<Place>,
+    /// The columns that start with what looks like dates.
+    pub date_like_columns: Vec<usize>,
     /// The columns that start with runs of digits, and those runs.
     pub digit_columns: Vec<(usize, Vec<Vec<u8>>)>,
 }
@@ -46,25 +50,18 @@ pub struct Header {
 
 impl Layout {
     pub fn detect(store: &mut Store, overrides: &Overrides<'_>) -> Result<Self, Error> {
-        let mut start = skip_lines(store, overrides.skip.unwrap_or(0))?;
-        let mut head = read_head(store, start)?;
+        let declared = declared_delimiter(&store.read(0, "sep=;\n".len())?);
+        let skip = overrides.skip.unwrap_or(0);
+        let start = skip_lines(store, skip.max(declared.is_some().into()))?;
+        let head = read_head(store, start)?;
         if head.trim_ascii().is_empty() && start + head.len() as u64 == store.length() {
             let message =
-                if start == 0 { "the input is empty" } else { "--skip leaves no row to read" };
+                if skip == 0 { "the input is empty" } else { "--skip leaves no row to read" };
             return Err(Error::new("input::empty", message)
                 .with_help("give one date a line, or a CSV file")
                 .at_start());
         }
-        let mut delimiter = overrides.delimiter;
-        // Excel's way to declare the delimiter.
-        if let [b's', b'e', b'p', b'=', declared, b'\r' | b'\n', ..] = head[..]
-            && let Some(declared) = Delimiter::new(declared)
-        {
-            delimiter.get_or_insert(declared);
-            let length = next_line(&head, "sep=;".len());
-            head.drain(..length);
-            start += length as u64;
-        }
+        let delimiter = overrides.delimiter.or(declared);
         let (sample, header) = match delimiter {
             Some(delimiter) => with_header(Sample::new(&head, delimiter), overrides),
             None => likeliest(&head, overrides),
@@ -78,12 +75,13 @@ impl Layout {
             length: range.len(),
         };
         let (above, body) = sample.rows.split_at(header.map_or(0, |header| header + 1));
-        let dated = sample.columns_of(Look::Date);
+        let dated = sample.dated_columns();
+        let titles = &above[..header.unwrap_or(0)];
         let date_in = |row: &Row| {
-            dated
-                .iter()
-                .find(|&&column| row.look(column) == Look::Date)
-                .map(|&column| place(&row.cells[column].0))
+            let mut cells = dated.iter().filter_map(|&column| row.cells.get(column));
+            cells
+                .find(|cell| matches!(cell.1, Look::Date | Look::Digits))
+                .map(|cell| place(&cell.0))
         };
         let runs = |column: usize| {
             let cells = body.iter().filter_map(|row| row.cells.get(column));
@@ -101,18 +99,17 @@ impl Layout {
             body_start: start
                 + above.last().map_or(0, |row| next_line(sample.head, row.extent.end)) as u64,
             width: sample.width.max(above.last().map_or(0, |row| row.cells.len())),
-            date_in_title: above.iter().find_map(date_in),
+            date_in_title: titles.iter().find_map(date_in),
+            date_like_columns: [Look::Date, Look::NearDate]
+                .map(|look| sample.columns_of(look))
+                .concat(),
+            table_start: start,
             digit_columns: sample
                 .columns_of(Look::Digits)
                 .into_iter()
                 .map(|column| (column, runs(column)))
                 .collect(),
         }
-    }
-
-    /// The name in the header, unless it is empty or there is none.
-    pub fn name(&self, column: usize) -> Option<&[u8]> {
-        Some(self.header.as_ref()?.names.get(column)?.as_slice()).filter(|name| !name.is_empty())
     }
 
     /// "3 fields separated by `;`".
@@ -124,55 +121,13 @@ impl Layout {
             Delimiter(byte) => format!("{fields} separated by `{}`", char::from(byte)),
         }
     }
+}
 
-    /// A column as messages name it: "column 2 (`born`)".
-    pub fn describe(&self, column: usize) -> String {
-        let name = self.name(column).map(|name| format!(" (`{}`)", shorten(name)));
-        format!("column {}{}", column + 1, name.unwrap_or_default())
-    }
-
-    /// The column that `--column` means by `wanted`: a name, or else a number from 1.
-    pub fn find(&self, wanted: &str) -> Result<usize, Error> {
-        let named = |is_match: &dyn Fn(&[u8]) -> bool| -> Vec<usize> {
-            (0..self.width).filter(|&column| self.name(column).is_some_and(is_match)).collect()
-        };
-        let mut columns = named(&|name| name == wanted.as_bytes());
-        if columns.is_empty() {
-            columns = named(&|name| header::is_named(name, wanted));
-        }
-        match (&columns[..], wanted.parse::<usize>()) {
-            ([column], _) => Ok(*column),
-            ([], Ok(number)) if (1..=self.width).contains(&number) => Ok(number - 1),
-            ([], _) => Err(self.no_such_column(wanted)),
-            (several, _) => {
-                let numbers = joined(several.iter().map(|column| column + 1), "and");
-                Err(Error::new(
-                    "table::no_such_column",
-                    format!("columns {numbers} are all named `{}`", shorten(wanted)),
-                )
-                .with_help("give --column the number instead"))
-            }
-        }
-    }
-
-    fn no_such_column(&self, wanted: &str) -> Error {
-        const MOST_LISTED: usize = 60;
-        let help = match &self.header {
-            Some(header) => {
-                let names = header.names.iter().zip(1..).take(MOST_LISTED);
-                let listed: String = names
-                    .map(|(name, number)| format!("\n{number:>4}  {}", shorten(name)))
-                    .collect();
-                let more = if header.names.len() > MOST_LISTED { "\n   …" } else { "" };
-                format!("give --column one of these names or numbers:{listed}{more}")
-            }
-            None => format!(
-                "no header was found: give a number from 1 to {}, or say --header",
-                self.width
-            ),
-        };
-        Error::new("table::no_such_column", format!("there is no column `{}`", shorten(wanted)))
-            .with_help(help)
+/// The first line `sep=;`, which is Excel's way to declare the delimiter.
+fn declared_delimiter(start: &[u8]) -> Option<Delimiter> {
+    match *start.strip_prefix(b"sep=")? {
+        [byte, b'\r' | b'\n'] => Delimiter::new(byte),
+        _ => None,
     }
 }
 
@@ -226,7 +181,9 @@ fn read_head(store: &mut Store, start: u64) -> Result<Vec<u8>, Error> {
         if lines.count() > FEWEST_HEAD_LINES || wanted >= limits::ROW_BYTES {
             // Quotes are left to the first pass, which knows the delimiter.
             let end = fields::whole_rows(&head, Delimiter(b','), false).ok().filter(|&end| end > 0);
-            head.truncate(end.or(memchr::memrchr(b'\n', &head).map(|at| at + 1)).unwrap_or(0));
+            head.truncate(
+                end.or(memchr::memrchr2(b'\n', b'\r', &head).map(|at| at + 1)).unwrap_or(0),
+            );
             return Ok(head);
         }
         wanted *= 2;

@@ -7,6 +7,7 @@ mod errors;
 pub mod fields;
 mod header;
 pub mod layout;
+mod names;
 mod places;
 mod sample;
 pub mod store;
@@ -42,7 +43,21 @@ impl<'a> Table<'a> {
         progress: Progress<'a>,
     ) -> Result<Self, Error> {
         let layout = Layout::detect(&mut store, overrides)?;
-        Ok(Self { layout, places: Places::new(store.length()), store, progress })
+        let mut table = Self { layout, places: Places::new(store.length()), store, progress };
+        table.check_title_quotes()?;
+        Ok(table)
+    }
+
+    /// Passes start below the header, so they cannot see a quote in it that has swallowed rows.
+    fn check_title_quotes(&mut self) -> Result<(), Error> {
+        let Layout { table_start, body_start, delimiter, .. } = self.layout;
+        let titles = self.store.read(table_start, (body_start - table_start) as usize)?;
+        match fields::whole_rows(&titles, delimiter, true) {
+            Ok(_) => Ok(()),
+            Err(quote) => {
+                Err(errors::word(self, chunks::Stop::Quote { quote, offset: table_start }))
+            }
+        }
     }
 
     pub fn store(&mut self) -> &mut Store {

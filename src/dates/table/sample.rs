@@ -16,6 +16,8 @@ pub enum Look {
     Missing,
     /// Three parts, which may or may not make a date.
     Date,
+    /// A date and then something unknown, as in `2021-03-25 14:30 CET`.
+    NearDate,
     /// As many digits as a bare date or a serial number has.
     Digits,
     /// Text that could be a column's name.
@@ -31,10 +33,16 @@ impl Look {
             Some(Form::Digits { digits, .. }) if (5..=8).contains(&digits.span.len()) => {
                 Self::Digits
             }
+            _ if starts_with_date(text) => Self::NearDate,
             _ if is_word(text) => Self::Word,
             _ => Self::Other,
         }
     }
+}
+
+fn starts_with_date(text: &[u8]) -> bool {
+    let first = text.split(|byte| b" T".contains(byte)).next().and_then(cell::parse);
+    first.is_some_and(|cell| matches!(cell.form, Form::Parts { .. }))
 }
 
 /// Has letters, and is not a date with a typo such as `25 Mrach 2021`.
@@ -104,6 +112,14 @@ impl<'a> Sample<'a> {
 
     pub fn texts(&self, row: &Row) -> impl Iterator<Item = &'a [u8]> {
         row.cells.iter().map(|(text, _)| &self.head[text.clone()])
+    }
+
+    /// The columns of dates, or else those that could be if they were named.
+    pub fn dated_columns(&self) -> Vec<usize> {
+        let mut columns = [Look::Date, Look::NearDate, Look::Digits]
+            .into_iter()
+            .map(|look| self.columns_of(look));
+        columns.find(|columns| !columns.is_empty()).unwrap_or_default()
     }
 
     /// The columns in which `look` is at least as common as other looks, the first words aside.

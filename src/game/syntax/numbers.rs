@@ -7,16 +7,14 @@ use nom::sequence::{preceded, terminated};
 use nom::{AsChar, Input, Offset, Parser};
 
 use crate::Error;
-use crate::game::errors;
-use crate::source::Line;
 use crate::source::parse::{Located, Number, Parsed, Text, fail, parse_line};
+use crate::source::{Character, Line};
 
 /// `numbers = *WSP number *(1*WSP number) *WSP`, into a vector that a batch keeps between lines.
 #[inline]
 pub fn numbers(line: Line<'_>, numbers: &mut Vec<Number>) -> Result<(), Error> {
     numbers.clear();
-    parse_line(line, |input| list(input, numbers))
-        .map_err(|fault| errors::unexpected(line, fault.at))
+    parse_line(line, |input| list(input, numbers)).map_err(|fault| unexpected(line, fault.at))
 }
 
 /// A located input counts line breaks at every step, which would double the time of a batch. So
@@ -33,4 +31,16 @@ fn list<'a>(input: Text<'a>, numbers: &mut Vec<Number>) -> Parsed<'a, (), ()> {
         Ok(_) => Ok((input.take_from(bytes.len()), ())),
         Err(error) => fail(at(error.input), ()),
     }
+}
+
+#[cold]
+fn unexpected(line: Line<'_>, at: usize) -> Error {
+    let found = Character::at(line, at);
+    let help = found.cure().unwrap_or_else(|| match found.value {
+        Some('-' | '+' | '.') => "write whole numbers from 2 to 20, with no sign".to_owned(),
+        _ => "write numbers in digits, with only spaces between them, as in `2 3 5`".to_owned(),
+    });
+    Error::new("game::unexpected_character", format!("unexpected {found} in a position"))
+        .with_labels([line.label(found.span, "neither a digit nor a space")])
+        .with_help(help)
 }

@@ -36,6 +36,8 @@ const CELLS: &[(&str, &str, Option<&str>)] = &[
         Some("%Y-%m-%dT%H:%M:%S,%f%z"),
     ),
     ("2021-03-25 14:30 -03", "2021-03-25T14:30:00-03", Some("%Y-%m-%d %H:%M %z")),
+    ("2021-03-25T09:00-10:00", "2021-03-25T09:00:00-10:00", Some("%Y-%m-%dT%H:%M%z")),
+    ("2021-03-25 09:00:00-00:00", "2021-03-25T09:00:00+00:00", Some("%Y-%m-%d %H:%M:%S%z")),
     ("2016-12-31 23:59:60Z", "2016-12-31T23:59:60Z", Some("%Y-%m-%d %H:%M:%S%z")),
     ("2021-03-25 24:00", "2021-03-25T24:00:00", Some("%Y-%m-%d %H:%M")),
     ("20210325T143005", "2021-03-25T14:30:05", Some("%Y%m%dT%H%M%S")),
@@ -53,7 +55,8 @@ const INVALID: &[&str] = &[
     "25/03/2021 14:60",
     "25/03/2021 13:00 PM",
     "25/03/2021 14:30 CET",
-    "25/03/2021 14:30+25:00",
+    "25/03/2021 14:30+15:00",
+    "25/03/2021 09:00-10:00",
     "Fri, 25 Mar 2021",
     "Feb 3 14:12:05",
     "March 2021",
@@ -120,4 +123,21 @@ fn every_month_name_in_the_grammar_is_read_as_its_month() {
     }
     assert!(expected.lines().count() > 100);
     assert_eq!(unriddle("dates convert").stdin(input).output(), expected);
+}
+
+#[test]
+fn each_shape_of_cell_has_its_pattern() {
+    let input = "3 May 2021\n25 March 2021\nThu, 25 Mar 2021\n";
+    let report = unriddle("dates infer --delimiter none --format json").stdin(input).output();
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(
+        report["columns"][0]["layouts"][0]["patterns"],
+        serde_json::json!(["%d %B %Y", "%a, %d %b %Y"])
+    );
+}
+
+#[test]
+fn the_end_of_a_day_is_the_start_of_the_next() {
+    let input = "2001-11-04 23:00\n2001-11-04 24:00\n2001-11-04 22:00\n".repeat(9);
+    assert_eq!(unriddle("dates convert --to days").stdin(input).output(), "0\n1\n0\n".repeat(9));
 }

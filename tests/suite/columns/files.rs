@@ -63,6 +63,8 @@ fn a_bad_first_row_is_never_taken_for_the_header() {
         "date\nsoon\n@\n@\n",
         "name,paid\nAl,soon\nBo,@\nCy,@\n",
         "@\n\nsoon\n@\n",
+        "name,start\nAl,@\nBo,date TBC\nCy,@\n",
+        "name,start,a,b\nAl,@,,\nBo,day off,x,y\nCy,@,,\n",
         "Al,@\nBo,soon\nCy,@\n",
     ] {
         let run = unriddle("dates convert").stdin(before_and_after(text).0).finish();
@@ -159,5 +161,11 @@ fn a_large_table_is_converted_in_order_and_its_last_row_is_found() {
 fn a_column_that_is_empty_at_first_is_still_found() {
     let (before, after) =
         before_and_after(&format!("id;paid;left\n{}2;@;@\n", "1;@;\n".repeat(50_000)));
+    assert!(unriddle("dates convert").stdin(before).output() == after);
+}
+
+#[test]
+fn a_long_file_with_old_mac_line_breaks_is_read_like_a_short_one() {
+    let (before, after) = before_and_after(&format!("n;d\r\"a\rb\";@\r{}", "x;@\r".repeat(20_000)));
     assert!(unriddle("dates convert").stdin(before).output() == after);
 }

@@ -94,7 +94,7 @@ pub fn report(
     let passed_over = survey.passed_over.iter().map(|column| PassedOver {
         number: column.index + 1,
         name: name(session, column.index),
-        reason: if column.dates_and_others.is_some() { "few_dates" } else { "bare_digits" },
+        reason: column.resemblance.name(),
     });
     let delimiter = session.table.layout.delimiter;
     Ok(Report {

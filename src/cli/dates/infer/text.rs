@@ -41,7 +41,7 @@ pub fn write(
         survey
             .passed_over
             .iter()
-            .try_for_each(|column| writeln!(out, "\n{}", column.advice(&session.table)))
+            .try_for_each(|column| writeln!(out, "\n{}", column.advice(&session.table.layout)))
     })
 }
 
