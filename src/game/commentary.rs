@@ -29,6 +29,8 @@ impl Commentary {
         analysis: &Analysis,
     ) -> Result<(), Stop> {
         let mut analyse = |position: &Position| {
+            // A position that needs no search never looks at the control, and there may be many.
+            solver.control().check()?;
             let analysis = solver.analyse(position, Goal::Any);
             self.visited += analysis.visited;
             analysis.stopped.map_or(Ok(analysis), Err)

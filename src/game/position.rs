@@ -20,9 +20,12 @@ pub struct Position {
 impl Position {
     /// The start of the game in which the numbers from 2 to `bound` may be taken.
     ///
-    /// A bound above 65,535 counts as 65,535.
+    /// # Panics
+    ///
+    /// If `bound` is above 65,535.
     pub fn opening(bound: u32) -> Self {
-        Self::from_available(2..=bound.min(limits::GAME_NUMBER))
+        assert!(bound <= limits::GAME_NUMBER, "the bound {bound} is above {}", limits::GAME_NUMBER);
+        Self::from_available(2..=bound)
     }
 
     /// The position of unbounded Sylver coinage after `played`.

@@ -4,10 +4,10 @@ use clap::Args;
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
-use crate::Error;
 use crate::cli::input::{Input, InputArg};
 use crate::cli::progress::Progress;
 use crate::cli::reporter::Reporter;
+use crate::dates::column::cautions::cautions;
 use crate::dates::column::findings::Findings;
 use crate::dates::column::rules::{Digits, Rules, Serials};
 use crate::dates::column::survey::Survey;
@@ -18,7 +18,8 @@ use crate::dates::table::fields::Delimiter;
 use crate::dates::table::layout::Overrides;
 use crate::dates::table::store::Store;
 use crate::dates::years::Years;
-use crate::report::{Class, size};
+use crate::report::size;
+use crate::{Error, limits};
 
 const FILE: &str = "File layout (detected unless given)";
 
@@ -111,7 +112,9 @@ impl ColumnArgs {
                 is_one_of_several,
                 this_year,
             };
-            session.warn_of_doubts();
+            for caution in cautions(&mut session.table, &survey, limits::ERRORS_SHOWN)? {
+                session.report(caution);
+            }
             command(session)
         };
         run().map_err(|error| error.in_file(&name))
@@ -158,36 +161,6 @@ impl<'t> Session<'_, 't> {
 
     pub fn report(&mut self, error: Error) {
         self.progress.suspend(|| self.reporter.report(&error.in_file(self.name)));
-    }
-
-    /// Warns of what suggests that the layout or `--years` is wrong.
-    fn warn_of_doubts(&mut self) {
-        if let Some(place) = self.table.layout.date_in_title {
-            let warning = Error::new(
-                "table::date_in_title",
-                "a date above the data is left as it is",
-            )
-            .with_help(
-                "if its row is data, say --no-header, or --skip with the number of title lines",
-            );
-            let warning = self.table.point_at(warning, vec![(place, "taken for part of a title")]);
-            self.report(warning.with_class(Class::Warning));
-        }
-        for column in &self.survey.columns {
-            if let Some(year) = column.year_outside_the_given() {
-                let message = format!(
-                    "{} has the year {year}, outside --years",
-                    self.table.layout.describe(column.index)
-                );
-                let help = "four-digit years are kept as they are; check that the range is right for the two-digit ones";
-                self.report(
-                    Error::new("dates::outside_years", message)
-                        .with_class(Class::Warning)
-                        .with_help(help)
-                        .at_start(),
-                );
-            }
-        }
     }
 }
 

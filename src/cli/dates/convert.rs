@@ -107,6 +107,17 @@ impl Convert {
 
     fn report_decisions(&self, session: &mut Session<'_, '_>) -> Result<(), Error> {
         for column in &session.survey.columns {
+            let mut tallies = column.groups.iter().flat_map(|group| &group.tallies);
+            if let Some(zoned) = tallies.find(|tally| tally.signature.shape.has_zone())
+                && matches!(self.to, Target::Pattern(_))
+            {
+                let warning =
+                    Error::new("dates::offset_dropped", "a --to pattern drops the offset from UTC")
+                        .with_class(Class::Warning)
+                        .with_help("the time is written as it stands; --to iso keeps the offset");
+                let warning = session.table.point_at(warning, vec![(zoned.first, "has an offset")]);
+                session.report(warning);
+            }
             let fate = if self.invalid == OnInvalid::Keep { "kept" } else { "blanked" };
             let invalid = (column.invalid > 0)
                 .then(|| format!("{} {fate}", counted(column.invalid, "invalid cell")));

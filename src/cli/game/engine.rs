@@ -102,13 +102,16 @@ impl Engine {
         let (code, cause, help) = match (stop, self.time_limit) {
             (Stop::Memory, _) => (
                 "limit::memory",
-                format!("the search ran out of memory (the limit is {})", size(self.memory)),
-                "raise --memory, or ask for less with --any",
+                format!(
+                    "the search needs more memory than {}, or than the system would give",
+                    size(self.memory)
+                ),
+                "raise --memory or the system's own limit; the least winning move alone (--any) needs less",
             ),
             (_, Some(limit)) if self.is_late => (
                 "limit::time",
                 format!("the search reached the time limit of {limit:?}"),
-                "raise --time-limit, or ask for less with --any",
+                "raise --time-limit; the least winning move alone (--any) needs less",
             ),
             _ => (
                 "limit::interrupted",
@@ -116,7 +119,7 @@ impl Engine {
                 "the moves shown as decided are right",
             ),
         };
-        Error::limit(code, format!("{cause}, with {left}")).with_help(help)
+        Error::limit(code, format!("{cause}; {left}")).with_help(help)
     }
 }
 

@@ -94,7 +94,7 @@ impl Moves {
             }
             Format::Text => out.write_with(|out| {
                 write_answer(out, &analysis, self.any)?;
-                if self.explain {
+                if self.explain && !history.position.is_empty() {
                     write_board(out, &history, &analysis)?;
                 }
                 commentary.iter().try_for_each(|commentary| write_commentary(out, commentary))
@@ -103,10 +103,10 @@ impl Moves {
         match (analysis.stopped, commentary.and_then(|commentary| commentary.stopped)) {
             (Some(stop), _) => Err(engine.stopped(
                 stop,
-                &format!("{} undecided", counted(analysis.undecided.len() as u64, "move")),
+                &format!("{} left undecided", counted(analysis.undecided.len() as u64, "move")),
             )),
             (None, Some(stop)) => {
-                Err(engine.stopped(stop, "the moves decided but not all explained"))
+                Err(engine.stopped(stop, "the moves are decided, but not all explained"))
             }
             (None, None) => Ok(()),
         }
@@ -145,7 +145,9 @@ impl<'a> Report<'a> {
 pub fn spaced(numbers: &[u32]) -> String {
     match numbers {
         [] => "none".to_owned(),
-        _ => numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
+        [first, rest @ ..] => {
+            rest.iter().fold(first.to_string(), |text, n| text + " " + &n.to_string())
+        }
     }
 }
 

@@ -31,6 +31,7 @@ pub enum Part {
 #[derive(Clone, Copy, Debug)]
 pub struct Word {
     pub value: i8,
+    pub is_capitalised: bool,
     pub span: Span,
 }
 
@@ -60,7 +61,7 @@ pub enum Zone {
 }
 
 impl Clock {
-    /// Which fields it has, as bits. It is never 0.
+    /// Which fields it has, as bits, with the zone lowest. It is never 0.
     pub fn shape(&self) -> u8 {
         let numbers = [self.minute, self.second, self.fraction].map(|field| field.is_some());
         let fields = numbers.into_iter().chain([self.meridiem.is_some(), self.zone.is_some()]);

@@ -12,7 +12,7 @@ use encoding_rs::{Encoding, ISO_8859_2, WINDOWS_1250, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use self::ast::{Cell, Clock};
+use self::ast::{Cell, Clock, Form};
 pub use self::time::Time;
 use crate::source::{Character, cleaned};
 
@@ -22,9 +22,10 @@ const LONGEST: usize = 80;
 /// A file does not say which code page it is in. These cover the five languages of month names.
 const CODE_PAGES: [&Encoding; 3] = [WINDOWS_1252, WINDOWS_1250, ISO_8859_2];
 
-const MISSING: [&str; 18] = [
+/// The last is the end-of-file mark that old Windows programs append.
+const MISSING: [&str; 19] = [
     "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "(null)", "nil", "none", "\\n", "?",
-    "brak", "k.a.", "\u{2013}", "\u{2014}", "(blank)",
+    "brak", "k.a.", "\u{2013}", "\u{2014}", "(blank)", "\u{1A}",
 ];
 
 /// The date in `text`, if the grammar accepts it. Its spans are into the plain form of the text.
@@ -43,6 +44,15 @@ fn parse_plain(text: &[u8]) -> Option<(Cell, Cow<'_, [u8]>)> {
     }
     let mut plain_forms = decodings(text).map(|decoded| plain(&decoded).into_bytes());
     plain_forms.find_map(|plain| Some((syntax::parse(&plain)?, plain.into())))
+}
+
+/// Whether a date stands at the start of `text`, or just within a bracket or a spreadsheet's quote.
+pub fn starts_with_date(text: &[u8]) -> bool {
+    let text = &text[text.iter().take_while(|byte| b"='\"[".contains(byte)).count()..];
+    let ends = (0..text.len().min(LONGEST)).filter(|&end| b" T:\"]".contains(&text[end]));
+    let mut starts = ends.take(4).chain([text.len()]).filter_map(|end| parse(&text[..end]));
+    text.first().is_some_and(u8::is_ascii_digit)
+        && starts.any(|cell| matches!(cell.form, Form::Parts { .. }))
 }
 
 /// Where the time of day at the end of `text` starts, and that time.

@@ -36,6 +36,10 @@ impl Shape {
         self.clock != 0
     }
 
+    pub fn has_zone(self) -> bool {
+        self.clock & 1 == 1
+    }
+
     pub fn is_may(self) -> bool {
         self.month == MAY
     }

@@ -139,7 +139,7 @@ fn fraction(input: Text<'_>) -> Parsed<'_, Number> {
 fn meridiem(input: Text<'_>) -> Parsed<'_, Word> {
     let half = alt((one_of("aA").map(|_| 0), one_of("pP").map(|_| 12)));
     let whole = consumed(terminated(half, alt((tag_no_case("m"), tag_no_case(".m.")))));
-    preceded(spaces, whole).map(|(text, value)| Word { value, span: span_of(text) }).parse(input)
+    preceded(spaces, whole).map(|(text, value)| word_at(text, value)).parse(input)
 }
 
 /// `zone = *SP (("UTC" / "GMT") [offset] / "Z" / offset)`
@@ -170,7 +170,11 @@ fn digits<'a>(
 fn name<'a>(
     look_up: fn(&[u8]) -> Option<i8>,
 ) -> impl Parser<Text<'a>, Output = Word, Error = Fault<()>> {
-    alpha1.map_opt(move |word: Text<'_>| Some(Word { value: look_up(&word)?, span: span_of(word) }))
+    alpha1.map_opt(move |word: Text<'_>| Some(word_at(word, look_up(&word)?)))
+}
+
+fn word_at(text: Text<'_>, value: i8) -> Word {
+    Word { value, is_capitalised: text[0].is_ascii_uppercase(), span: span_of(text) }
 }
 
 /// A whole word that is one of `words`.

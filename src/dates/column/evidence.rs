@@ -5,7 +5,7 @@
 
 use jiff::civil::Date;
 
-use super::rules::{Dated, Rules};
+use super::rules::{self, Dated, Rules};
 use super::source::{Kind, Source};
 use crate::dates::cell::pattern::Shape;
 use crate::dates::cell::{self, ast::Cell};
@@ -20,6 +20,9 @@ pub struct Signature {
     readings: [Option<Order>; 6],
     /// The orders in which its century is open.
     pub open: Orders,
+    /// The orders that it misses only by a day from 29 to 31 which its month lacks.
+    pub nearly: Orders,
+    pub may_be_code: bool,
     pub shape: Shape,
 }
 
@@ -64,6 +67,8 @@ impl Signature {
             source: dated.source,
             readings: Order::ALL.map(|order| first_alike(dated.fit(order)?)),
             open: open.map(|(order, _)| order).collect(),
+            nearly: dated.source.candidates(rules.orders).filter(|order| is_near_miss(cell, order)),
+            may_be_code: rules::may_be_code(cell),
             shape: Shape::of(cell, dated.fits().any(|(_, fit)| fit.has_short_year())),
         }
     }
@@ -76,6 +81,14 @@ impl Signature {
     pub fn agrees(&self, a: Order, b: Order) -> bool {
         self.readings[a as usize] == self.readings[b as usize]
     }
+}
+
+fn is_near_miss(cell: &Cell, order: Order) -> bool {
+    rules::fit(cell, order).is_some_and(|fit| {
+        (29..=31).contains(&fit.day)
+            && (1..=12).contains(&fit.month)
+            && fit.without_weekday().dates(None).next().is_none()
+    })
 }
 
 /// The least range that holds both.
@@ -93,7 +106,11 @@ impl Spread {
 
 impl Evidence {
     pub fn dates(&self) -> u64 {
-        self.tallies.iter().map(|tally| tally.rows).sum()
+        self.dates_where(|_| true)
+    }
+
+    pub fn dates_where(&self, test: impl Fn(&Signature) -> bool) -> u64 {
+        self.tallies.iter().filter(|tally| test(&tally.signature)).map(|tally| tally.rows).sum()
     }
 
     pub fn invalid(&self) -> u64 {

@@ -1,9 +1,14 @@
 //! Words a column's verdict: what was decided and by which row, or what is open and how to settle it.
 
+use jiff::civil::Date;
+
 use super::century::Doubt;
+use super::rules::{is_serial, serial_date};
 use super::source::Kind;
 use super::verdict::{Column, Group, Verdict};
 use crate::Error;
+use crate::dates::cell;
+use crate::dates::cell::ast::Form;
 use crate::dates::cell::pattern::{self, Shape};
 use crate::dates::order::Order;
 use crate::dates::table::{Place, Table};
@@ -204,6 +209,10 @@ impl Findings<'_, '_> {
                     )
                 }
             };
+        let alone =
+            "--column leaves the other columns as they are, so convert those in another run";
+        let help =
+            [help, Vec::from_iter(self.is_one_of_several.then(|| alone.to_owned()))].concat();
         let error =
             Error::new(code, message).with_class(Class::Undecided).with_help(help.join("\n"));
         Ok(self.table.point_at(error, vec![(example, remark)]))
@@ -238,6 +247,11 @@ impl Findings<'_, '_> {
                 (self.flags(order, years), self.reading(text, contender.order, years))
             }));
         }
+        if let Some(Form::Digits { digits, .. }) = cell::parse(text).map(|cell| cell.form)
+            && is_serial(digits)
+        {
+            choices.push(("--serials plain".to_owned(), spelled_out(serial_date(digits))));
+        }
         let width = choices.iter().map(|(flags, _)| flags.len()).max().unwrap_or(0);
         let mut lines = vec![format!("say which reading of `{}` is right:", shorten(text))];
         lines.extend(choices.iter().map(|(flags, reading)| format!("  {flags:width$}  {reading}")));
@@ -256,12 +270,11 @@ impl Findings<'_, '_> {
         lines
     }
 
-    /// "2021-02-03 (3 February 2021)".
     fn reading(&self, text: &[u8], order: Order, years: Option<Years>) -> String {
         let rules = &self.column.rules;
         let fit = rules.read_text(text).and_then(|dated| dated.fit(order));
         match fit.and_then(|fit| fit.date(years.or(rules.years))) {
-            Some(date) => format!("{date} ({})", date.strftime("%-d %B %Y")),
+            Some(date) => spelled_out(date),
             None => "no date".to_owned(),
         }
     }
@@ -285,6 +298,11 @@ impl Findings<'_, '_> {
         // The smallest side is the likeliest fault, so it comes first.
         self.table.point_at(error, sides.iter().rev().map(remark).collect())
     }
+}
+
+/// "2021-02-03 (3 February 2021)".
+fn spelled_out(date: Date) -> String {
+    format!("{date} ({})", date.strftime("%-d %B %Y"))
 }
 
 fn doubt(doubt: Doubt) -> String {

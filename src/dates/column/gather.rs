@@ -11,10 +11,15 @@ use crate::dates::cell::Time;
 use crate::dates::table::{Chunk, Place, Table};
 use crate::{Error, limits};
 
+/// A field no longer than this has no room for both a line break and a date.
+const SHORT_FIELD: usize = 12;
+
 #[derive(Default)]
 pub struct Gathered {
     pub columns: Vec<Evidence>,
     pub rows: u64,
+    /// The first quoted field that seems to have swallowed rows.
+    pub rows_in_a_field: Option<Place>,
 }
 
 /// Reads every row. With `only`, it looks at just the columns that are true there.
@@ -23,23 +28,20 @@ pub fn gather(
     rules: &Rules,
     only: Option<&[bool]>,
 ) -> Result<Gathered, Error> {
-    let is_list = table.layout.width == 1;
+    let width = table.layout.width;
     let start = || {
-        Scanner::new(Gatherer {
-            rules,
-            only,
-            is_list,
-            gathered: Gathered::default(),
-            too_wide: None,
-        })
+        Scanner::new(Gatherer { rules, only, width, gathered: Gathered::default(), too_wide: None })
     };
     let threads = table.gather(start, Scanner::scan)?;
     if let Some(place) = threads.iter().filter_map(|thread| thread.visitor.too_wide).min() {
         return Err(table.too_many_columns(place));
     }
     let mut all = Gathered::default();
-    for Gathered { columns, rows } in threads.into_iter().map(|thread| thread.visitor.gathered) {
+    for Gathered { columns, rows, rows_in_a_field } in
+        threads.into_iter().map(|thread| thread.visitor.gathered)
+    {
         all.rows += rows;
+        all.rows_in_a_field = all.rows_in_a_field.into_iter().chain(rows_in_a_field).min();
         all.columns.resize_with(all.columns.len().max(columns.len()), Evidence::default);
         all.columns.iter_mut().zip(columns).for_each(|(known, more)| known.merge(more));
     }
@@ -49,13 +51,28 @@ pub fn gather(
 struct Gatherer<'a> {
     rules: &'a Rules,
     only: Option<&'a [bool]>,
-    /// A blank line is a missing cell in a list, but no row of a table.
-    is_list: bool,
+    /// Fields in a usual row.
+    width: usize,
     gathered: Gathered,
     too_wide: Option<Place>,
 }
 
 impl Gatherer<'_> {
+    /// Two stray quotes make one valid field of all between them, with a row's delimiters a line.
+    fn look_for_rows(&mut self, chunk: Chunk<'_>, field: Range<usize>) {
+        let text = &chunk.bytes[field.clone()];
+        let count = |byte| memchr::memchr_iter(byte, text).count();
+        let lines = count(b'\n');
+        let delimiters = || if self.width == 1 { 0 } else { count(chunk.delimiter.0) };
+        let mut pieces = text.split(|&byte| chunk.delimiter.ends_field(byte));
+        if lines > 0
+            && delimiters() == lines * (self.width - 1)
+            && pieces.any(|piece| self.rules.read_text(piece).is_some())
+        {
+            self.gathered.rows_in_a_field.get_or_insert(chunk.place(field));
+        }
+    }
+
     #[cold]
     fn add_column(&mut self, column: usize, place: Place) -> bool {
         if column >= limits::TABLE_COLUMNS {
@@ -74,11 +91,15 @@ impl Visitor for Gatherer<'_> {
     #[inline(always)]
     fn wants(&mut self, chunk: Chunk<'_>, column: usize, field: Range<usize>) -> bool {
         if field.is_empty() {
+            // A blank line is a missing cell in a list, but no row of a table.
             self.gathered.rows +=
-                u64::from(column == 0 && (self.is_list || !chunk.ends_row(field.end)));
+                u64::from(column == 0 && (self.width == 1 || !chunk.ends_row(field.end)));
             return false;
         }
         self.gathered.rows += u64::from(column == 0);
+        if field.len() > SHORT_FIELD && chunk.bytes[field.start] == b'"' {
+            self.look_for_rows(chunk, field.clone());
+        }
         self.only.is_none_or(|only| only.get(column) == Some(&true))
             && (column < self.gathered.columns.len() || self.add_column(column, chunk.place(field)))
     }

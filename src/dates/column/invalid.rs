@@ -10,7 +10,7 @@ use super::verdict::Column;
 use crate::Error;
 use crate::dates::cell::ast::{Cell, Form, Part};
 use crate::dates::cell::{self, Time};
-use crate::dates::table::{Chunk, Place, Table};
+use crate::dates::table::{Chunk, MOST_TITLE_ROWS, Place, Table};
 use crate::report::{joined, shorten};
 use crate::source::parse::Number;
 
@@ -84,8 +84,11 @@ pub fn error(
     place: Place,
     stops: bool,
 ) -> Result<Error, Error> {
-    let (_, text) = table.cell_at(place)?;
-    let Flaw { code, reason, cure } = Flaw::of(&text, &column.rules);
+    let (line, text) = table.cell_at(place)?;
+    let Flaw { code, reason, mut cure } = Flaw::of(&text, &column.rules);
+    if line <= MOST_TITLE_ROWS as u64 && !text.iter().any(u8::is_ascii_digit) {
+        cure += &format!("; if this row is the header, say --skip {} --header", line - 1);
+    }
     let message =
         format!("`{}` in {} is not a date", shorten(&text), table.layout.describe(column.index));
     let error =
@@ -103,14 +106,15 @@ impl Flaw {
     pub fn of(text: &[u8], rules: &Rules) -> Self {
         let Some(cell) = cell::parse(text) else {
             return match text.iter().any(u8::is_ascii_digit) {
+                true if cell::starts_with_date(text) => Self::new(
+                    "a date, with more that is no time of day or offset",
+                    "remove the rest; if a line has several fields, as in a log, say --delimiter ' '",
+                ),
                 true => Self::new(
                     "not in any layout of a date",
                     "write day, month and year, as in 25/03/2021 or 25 March 2021 14:30",
                 ),
-                false => Self::new(
-                    "no date is written here",
-                    "empty the cell; if its row is a title or the header, say --skip or --header",
-                ),
+                false => Self::new("no date is written here", "write a date, or empty the cell"),
             };
         };
         match cell.form {

@@ -4,6 +4,7 @@
 //! which [`verdict`] draws what is proved. Only where that is not enough does another pass gather
 //! [`hints`]. A last pass can then [`convert`].
 
+pub mod cautions;
 mod century;
 pub mod convert;
 mod evidence;

@@ -21,15 +21,19 @@ pub enum Resemblance {
     /// With `--serials`, and no date in the column to say that they are.
     SerialNumbers,
     BareDigits,
+    /// Such as `20x1200`, which is also a date with a Roman month.
+    Codes,
     /// Cells that look like dates, and are all invalid.
     Unreadable,
 }
 
 impl Resemblance {
     pub fn of(evidence: &Evidence, dates: u64, others: u64) -> Option<Self> {
-        let serials = evidence.dates() + evidence.excluded - dates;
+        let is_mostly_unsure = evidence.dates() > 0 && evidence.dates() >= evidence.invalid();
         match dates {
-            0 => (serials > 0 && serials >= evidence.invalid()).then_some(Self::SerialNumbers),
+            0 if !is_mostly_unsure => None,
+            0 if evidence.dates_where(|signature| signature.may_be_code) > 0 => Some(Self::Codes),
+            0 => Some(Self::SerialNumbers),
             _ => Some(Self::FewDates { dates, others }),
         }
     }
@@ -51,6 +55,7 @@ impl Resemblance {
             Self::FewDates { .. } => "few_dates",
             Self::SerialNumbers => "serial_numbers",
             Self::BareDigits => "bare_digits",
+            Self::Codes => "codes",
             Self::Unreadable => "unreadable",
         }
     }
@@ -68,6 +73,9 @@ impl PassedOver {
             }
             Resemblance::BareDigits => {
                 ("bare digits, which may be dates or identifiers".to_owned(), "read it")
+            }
+            Resemblance::Codes => {
+                ("sizes or codes, which may be dates with Roman months".to_owned(), "read it")
             }
             Resemblance::Unreadable => {
                 ("cells that look like dates but are not".to_owned(), "see why")

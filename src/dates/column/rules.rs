@@ -201,6 +201,14 @@ impl Rules {
     }
 }
 
+/// A one-letter Roman month also stands in sizes and codes: `20x1200`, `18 x 24`, `12V2000`.
+pub fn may_be_code(cell: &Cell) -> bool {
+    let Form::Parts { parts, separator } = cell.form else { return false };
+    parts.iter().any(|part| {
+        matches!(part, Part::Month(name) if name.span.len() == 1 && (separator == 0 || separator == b' ' && !name.is_capitalised))
+    })
+}
+
 /// Serial numbers have 4 or 5 digits (1902 to 2173). One that reads as a year is likelier that.
 pub fn is_serial(digits: Number) -> bool {
     let is_year = digits.value < 10_000 && Years::PUZZLE.contains(digits.value as i16);

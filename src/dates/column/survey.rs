@@ -1,6 +1,6 @@
 //! Finds a table's date columns and judges each.
 
-use super::evidence::{self, Evidence};
+use super::evidence::Evidence;
 use super::gather::gather;
 use super::passed_over::{PassedOver, Resemblance};
 use super::rules::{Digits, Rules};
@@ -8,7 +8,7 @@ use super::series::{self, Track};
 use super::source::Kind;
 use super::verdict::{Column, Group, Verdict};
 use crate::Error;
-use crate::dates::table::Table;
+use crate::dates::table::{Place, Table};
 use crate::report::counted;
 
 pub struct Survey {
@@ -16,6 +16,7 @@ pub struct Survey {
     pub columns: Vec<Column>,
     /// Columns that were not taken, though they may hold dates.
     pub passed_over: Vec<PassedOver>,
+    pub rows_in_a_field: Option<Place>,
 }
 
 impl Survey {
@@ -32,7 +33,12 @@ impl Survey {
         let mut gathered = gather(table, &rules, only)?;
         gathered.columns.resize_with(gathered.columns.len().max(is_named.len()), Evidence::default);
 
-        let mut survey = Self { rows: gathered.rows, columns: Vec::new(), passed_over: Vec::new() };
+        let mut survey = Self {
+            rows: gathered.rows,
+            columns: Vec::new(),
+            passed_over: Vec::new(),
+            rows_in_a_field: gathered.rows_in_a_field,
+        };
         let mut first_rows = Resemblance::in_first_rows(&table.layout, rules);
         for (index, mut evidence) in gathered.columns.into_iter().enumerate() {
             let (dates, others) = dates_and_others(&evidence);
@@ -116,6 +122,7 @@ impl Survey {
 ///
 /// A spreadsheet in the wrong locale turns many of a column's dates into serial numbers, so those
 /// count for neither side. They cannot outweigh real dates without end, as they may be prices.
+/// Cells that may be sizes or codes count for neither side as well.
 fn dates_and_others(evidence: &Evidence) -> (u64, u64) {
     let serials =
         evidence.tallies.iter().filter(|tally| tally.signature.source.kind == Kind::Serial);
@@ -131,17 +138,10 @@ fn settle_five_digits(evidence: &mut Evidence, rules: Rules) -> Rules {
     if rules.digits == Digits::None {
         return rules;
     }
-    let rows = |wanted: fn(&evidence::Signature) -> bool| -> u64 {
-        evidence
-            .tallies
-            .iter()
-            .filter(|tally| wanted(&tally.signature))
-            .map(|tally| tally.rows)
-            .sum()
-    };
-    let five = rows(|signature| signature.source.kind == Kind::FiveDigits);
-    let six =
-        rows(|signature| signature.source.kind == Kind::Bare && signature.shape.has_short_year);
+    let five = evidence.dates_where(|signature| signature.source.kind == Kind::FiveDigits);
+    let six = evidence.dates_where(|signature| {
+        signature.source.kind == Kind::Bare && signature.shape.has_short_year
+    });
     if six == 0 && (five < evidence.dates() || evidence.serial_like > 0) {
         evidence.tallies.retain(|tally| tally.signature.source.kind != Kind::FiveDigits);
         evidence.serial_like += five;

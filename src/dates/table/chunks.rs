@@ -17,8 +17,8 @@ pub const CHUNK_BYTES: usize = 256 << 10;
 #[derive(Clone, Copy)]
 pub struct Chunk<'a> {
     pub bytes: &'a [u8],
+    pub delimiter: Delimiter,
     offset: u64,
-    delimiter: Delimiter,
 }
 
 impl<'a> Chunk<'a> {

@@ -7,7 +7,7 @@ use super::sample::{Look, Row, Sample};
 use crate::dates::cell;
 
 /// Title rows that may stand above a header.
-const MOST_TITLE_ROWS: usize = 50;
+pub const MOST_TITLE_ROWS: usize = 50;
 
 /// Those of them that may look just like data.
 const MOST_DATED_TITLES: usize = 3;
@@ -36,7 +36,7 @@ pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
     }
     let mut best: Option<(usize, Merit)> = None;
     let mut is_after_blank = false;
-    let mut data_rows = 0;
+    let (mut data_rows, mut widest_data) = (0, 0);
     for (index, row) in rows() {
         let is_all_words = row.count(Look::Word) == row.filled();
         if row.filled() == 0 {
@@ -45,12 +45,15 @@ pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
         }
         let is_apart = std::mem::take(&mut is_after_blank) && is_all_words;
         if is_data(row) {
-            let is_under_header = best.is_some_and(|(_, best)| best.is_wide);
-            data_rows += usize::from(
-                is_under_header
-                    || row.cells.len() >= sample.width && row.filled() * 2 > sample.width,
-            );
-            if data_rows > MOST_DATED_TITLES || best.is_some_and(|(_, best)| best.is_plain_header())
+            let above = best.filter(|&(index, best)| {
+                best.is_wide || sample.rows[index].cells.len() == row.cells.len()
+            });
+            let is_full = row.cells.len() >= sample.width && row.filled() * 2 > sample.width;
+            let has_label = sample.texts(row).next().is_some_and(|text| text.ends_with(b":"));
+            data_rows += usize::from((above.is_some() || is_full) && !has_label);
+            widest_data = row.filled().max(widest_data);
+            if data_rows > MOST_DATED_TITLES
+                || above.is_some_and(|(_, best)| best.names_dates_plainly())
             {
                 break;
             }
@@ -59,11 +62,14 @@ pub fn find(sample: &Sample<'_>, names: &[&str]) -> Option<usize> {
             let is_header = match best {
                 // What looked like data can be a title, as `Exported,19/05/2014` is.
                 _ if data_rows > 0 => {
-                    is_apart && merit.naming > Naming::Other
+                    is_apart
+                        && (merit.naming > Naming::Other
+                            || best.is_none() && row.filled() > widest_data)
                         || best.is_none() && is_all_words && merit.naming == Naming::DateWord
                 }
                 Some((_, best)) => {
-                    merit > best || is_apart && merit.is_wide && !best.is_plain_header()
+                    let is_settled = best.is_wide && best.names_dates_plainly();
+                    merit > best || is_apart && merit.is_wide && !is_settled
                 }
                 None => true,
             };
@@ -103,9 +109,8 @@ impl Merit {
         }
     }
 
-    fn is_plain_header(self) -> bool {
-        self.is_wide
-            && (self.naming == Naming::DateWord || self.naming > Naming::Other && self.words > 1)
+    fn names_dates_plainly(self) -> bool {
+        self.naming == Naming::DateWord || self.naming > Naming::Other && self.words > 1
     }
 }
 

@@ -143,26 +143,25 @@ fn with_header<'a>(sample: Sample<'a>, overrides: &Overrides<'_>) -> (Sample<'a>
     (sample, header)
 }
 
-/// The delimiter that sets the most dates apart; among equals, the one that makes the best table.
+/// The delimiter that gives a header and fits the quotes; among equals, that sets most dates apart.
 fn likeliest<'a>(head: &'a [u8], overrides: &Overrides<'_>) -> (Sample<'a>, Option<usize>) {
     let merit = |(sample, header): &(Sample<'_>, Option<usize>)| {
         let dates: usize = sample.rows.iter().map(|row| row.count(Look::Date)).sum();
-        let has_header =
-            header.is_some_and(|header| sample.rows[header].cells.len() >= sample.width);
-        (dates, has_header, sample.rows_of_width)
+        let is_wide = |header: usize| sample.rows[header].cells.len() >= sample.width;
+        (header.is_some_and(is_wide), sample.fits_quotes(), dates, sample.rows_of_width)
     };
     let present = DELIMITERS.into_iter().filter(|delimiter| head.contains(delimiter));
     let tables =
         present.map(|delimiter| with_header(Sample::new(head, Delimiter(delimiter)), overrides));
     let plain = with_header(Sample::new(head, Delimiter::NONE), overrides);
     let Some(table) = tables
-        .filter(|table| table.0.width > 1 || merit(table).0 > merit(&plain).0)
+        .filter(|table| table.0.width > 1 || merit(table).2 > merit(&plain).2)
         .max_by_key(merit)
     else {
         return plain;
     };
     // `25,03,2021` is a date under the header `date`, and three numbers under `d,m,y`.
-    let ((dates, has_header, _), (plain_dates, plain_has_header, _)) =
+    let ((has_header, _, dates, _), (plain_has_header, _, plain_dates, _)) =
         (merit(&table), merit(&plain));
     let is_plain =
         !has_header && plain_dates > 0 && (plain_dates, plain_has_header) > (dates, false);

@@ -16,6 +16,8 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 pub use self::chunks::Chunk;
+use self::fields::Fields;
+pub use self::header::MOST_TITLE_ROWS;
 use self::layout::{Layout, Overrides};
 pub use self::places::Place;
 use self::places::Places;
@@ -110,6 +112,18 @@ impl<'a> Table<'a> {
     /// Enough of the line that `place` is on for an excerpt, and the span of `place` in it.
     fn line_at(&mut self, place: Place) -> Result<(LineBuf, Span), Error> {
         self.places.line(&mut self.store, place)
+    }
+
+    /// Whether the row of the cell at `place`, in `column`, has fewer fields than is usual.
+    pub fn is_in_short_row(&mut self, place: Place, column: usize) -> Result<bool, Error> {
+        const LOOK_AHEAD: usize = 4 << 10;
+        let rest = self.store.read(place.offset + place.length as u64, LOOK_AHEAD)?;
+        // The cell's closing quote would seem to open a field.
+        let rest = rest.strip_prefix(b"\"").unwrap_or(&rest);
+        let fields = Fields::new(rest, self.layout.delimiter).enumerate();
+        let last = fields.take_while(|(index, (column, _))| index == column).last();
+        let (more, end) = last.map_or((0, 0), |(more, (_, field))| (more, field.end));
+        Ok(end + 1 < LOOK_AHEAD && column + 1 + more < self.layout.width)
     }
 
     /// The error for a row with more than [`limits::TABLE_COLUMNS`] fields.

@@ -33,16 +33,11 @@ impl Look {
             Some(Form::Digits { digits, .. }) if (5..=8).contains(&digits.span.len()) => {
                 Self::Digits
             }
-            _ if starts_with_date(text) => Self::NearDate,
+            _ if cell::starts_with_date(text) => Self::NearDate,
             _ if is_word(text) => Self::Word,
             _ => Self::Other,
         }
     }
-}
-
-fn starts_with_date(text: &[u8]) -> bool {
-    let first = text.split(|byte| b" T".contains(byte)).next().and_then(cell::parse);
-    first.is_some_and(|cell| matches!(cell.form, Form::Parts { .. }))
 }
 
 /// Has letters, and is not a date with a typo such as `25 Mrach 2021`.
@@ -112,6 +107,14 @@ impl<'a> Sample<'a> {
 
     pub fn texts(&self, row: &Row) -> impl Iterator<Item = &'a [u8]> {
         row.cells.iter().map(|(text, _)| &self.head[text.clone()])
+    }
+
+    /// Whether most rows are cut outside their quotes. A cut inside leaves a lone quote in a cell.
+    pub fn fits_quotes(&self) -> bool {
+        let is_cut = |text: &[u8]| memchr::memchr_iter(b'"', text).count() % 2 == 1;
+        let cut_rows =
+            self.rows.iter().filter(|row| self.texts(row).filter(|text| is_cut(text)).count() > 1);
+        cut_rows.count() * 2 < self.rows.len()
     }
 
     /// The columns of dates, or else those that could be if they were named.

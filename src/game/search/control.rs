@@ -38,7 +38,7 @@ impl Control {
         self.0.decided.load(Relaxed)
     }
 
-    pub(super) fn check(&self) -> Result<(), Stop> {
+    pub(crate) fn check(&self) -> Result<(), Stop> {
         if self.0.stopped.load(Relaxed) {
             return Err(Stop::Requested);
         }
