@@ -124,10 +124,9 @@ impl Survey {
 /// count for neither side. They cannot outweigh real dates without end, as they may be prices.
 /// Cells that may be sizes or codes count for neither side as well.
 fn dates_and_others(evidence: &Evidence) -> (u64, u64) {
-    let serials =
-        evidence.tallies.iter().filter(|tally| tally.signature.source.kind == Kind::Serial);
-    let serials: u64 = serials.map(|tally| tally.rows).sum();
-    let dates = evidence.dates() - serials + evidence.excluded;
+    let serials = evidence.dates_where(|signature| signature.source.kind == Kind::Serial);
+    let codes = evidence.dates_where(|signature| signature.may_be_code);
+    let dates = evidence.dates() - serials - codes + evidence.excluded;
     let numbers = serials + evidence.serial_like;
     (dates, evidence.foreign + if numbers > 20 * dates { numbers } else { 0 })
 }

@@ -1,28 +1,17 @@
-//! Words a column's verdict: what was decided and by which row, or what is open and how to settle it.
+//! Why a column is not proved, and the flags that would settle it.
 
 use jiff::civil::Date;
 
-use super::century::Doubt;
-use super::rules::{is_serial, serial_date};
-use super::source::Kind;
-use super::verdict::{Column, Group, Verdict};
+use super::Findings;
 use crate::Error;
-use crate::dates::cell;
-use crate::dates::cell::ast::Form;
-use crate::dates::cell::pattern::{self, Shape};
+use crate::dates::cell::{self, ast::Form};
+use crate::dates::column::century::Doubt;
+use crate::dates::column::rules::{is_serial, serial_date};
+use crate::dates::column::verdict::{Group, Verdict, Witnesses};
 use crate::dates::order::Order;
-use crate::dates::table::{Place, Table};
+use crate::dates::table::Place;
 use crate::dates::years::Years;
 use crate::report::{Class, counted, joined, shorten};
-
-/// One column, and what is needed to speak of it.
-pub struct Findings<'a, 't> {
-    pub table: &'a mut Table<'t>,
-    pub column: &'a Column,
-    /// Whether flags that settle this column must name it, so as to leave other columns alone.
-    pub is_one_of_several: bool,
-    pub this_year: i16,
-}
 
 impl Findings<'_, '_> {
     /// "column 2 (`born`)", and which of its rows if it has several sources.
@@ -32,121 +21,6 @@ impl Findings<'_, '_> {
             1 => column,
             _ => format!("the rows {} in {column}", group.source.describe()),
         }
-    }
-
-    /// The strftime patterns that read `group`, one for each shape of cell.
-    pub fn patterns(&mut self, group: &Group) -> Result<Vec<String>, Error> {
-        let mut patterns = Vec::new();
-        let Some(order) = group.order.filter(|_| group.source.kind != Kind::Serial) else {
-            return Ok(patterns);
-        };
-        // `May` is a whole name and an abbreviation, so any other month says more.
-        let mut tallies: Vec<_> = group.tallies.iter().collect();
-        tallies.sort_by_key(|tally| tally.signature.shape.is_may());
-        let mut shapes: Vec<Shape> = Vec::new();
-        for tally in tallies {
-            if !shapes.iter().any(|shape| shape.covers(tally.signature.shape)) {
-                shapes.push(tally.signature.shape);
-                let pattern = pattern::strftime(&self.table.cell_at(tally.first)?.1, order);
-                patterns.extend(pattern.filter(|pattern| !patterns.contains(pattern)));
-            }
-        }
-        Ok(patterns)
-    }
-
-    /// The flags that turn a likely column into a proved one.
-    pub fn accepting_flags(&self) -> String {
-        let groups = || self.column.groups.iter();
-        let is_bound = |group: &&Group| {
-            group.source.evident.is_none()
-                && !(matches!(group.source.kind, Kind::Named { .. }) && group.is_order_proved())
-        };
-        let mut orders: Vec<Order> =
-            groups().filter(is_bound).filter_map(|group| group.order).collect();
-        orders.dedup();
-        let spans = groups().filter_map(|group| Some(group.placement()?.years));
-        let years =
-            spans.reduce(|a, b| Years { first: a.first.min(b.first), last: a.last.max(b.last) });
-        let needs_order = groups().any(|group| !group.is_order_proved());
-        match orders[..] {
-            _ if years.is_some_and(|years| years.last - years.first >= 100) => "--guess".to_owned(),
-            _ if !needs_order => self.flags(None, years),
-            [order] => self.flags(Some(order), years),
-            _ => "--guess".to_owned(),
-        }
-    }
-
-    fn flags(&self, order: Option<Order>, years: Option<Years>) -> String {
-        let flags = [
-            self.is_one_of_several.then(|| format!("--column {}", self.column.index + 1)),
-            order.map(|order| format!("--order {}", order.name())),
-            years.map(|years| format!("--years {years}")),
-        ];
-        flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-
-    /// The line that `convert` prints for a column that it converted.
-    pub fn decision(&mut self, invalid_cells: Option<String>) -> Result<Error, Error> {
-        let column = self.column;
-        let mut clauses = Vec::new();
-        let mut deciding = None;
-        for group in &column.groups {
-            let (clause, line) = self.grounds(group)?;
-            let rows = format!("rows {}: ", group.source.describe());
-            clauses.push(format!("{}{clause}", if column.groups.len() > 1 { &rows } else { "" }));
-            deciding = deciding.or(line);
-        }
-        let dates = counted(column.dates(), "date");
-        clauses.push(match column.range() {
-            Some((first, last)) if first != last => format!("{dates} from {first} to {last}"),
-            _ => dates,
-        });
-        clauses.extend(invalid_cells);
-        let text = format!("{}: {}", self.table.layout.describe(column.index), clauses.join("; "));
-        let code =
-            if column.verdict() == Verdict::Proved { "dates::proved" } else { "dates::assumed" };
-        Ok(Error::new(code, text).with_class(Class::Remark).at_line(deciding.unwrap_or(1)))
-    }
-
-    /// Why `group` is read as it is, and the line that decided it.
-    fn grounds(&mut self, group: &Group) -> Result<(String, Option<u64>), Error> {
-        let order = group.order.map(|order| order.to_string()).unwrap_or_default();
-        // The order is proved once the last rival has fallen.
-        let deciding = group.ruled_out().map(|(_, witnesses)| witnesses.first).max();
-        let deciding = deciding
-            .filter(|_| group.is_order_proved())
-            .map(|place| self.table.cell_at(place))
-            .transpose()?;
-        let mut clause = match &deciding {
-            _ if group.source.kind == Kind::Serial => "as --serials says".to_owned(),
-            _ if !group.is_order_proved() => format!("{order} assumed"),
-            Some((line, text))
-                if group.ruled_out().count() + 1 == group.candidates.iter().count() =>
-            {
-                format!("{order}, proved by line {line} (`{}`)", shorten(text))
-            }
-            _ if group.candidates.iter().count() > 1 => {
-                format!("{order}, and every other order that fits gives the same dates")
-            }
-            _ if group.order == Some(Order::Ydm)
-                && self.column.rules.orders.contains(Order::Ydm) =>
-            {
-                format!("{order}, as --order says")
-            }
-            _ if group.source.evident.is_some()
-                || matches!(group.source.kind, Kind::Named { .. }) =>
-            {
-                format!("{order}, as each row shows")
-            }
-            _ => format!("{order}, as --order says"),
-        };
-        if let Some(placement) = group.placement() {
-            clause += &format!(", years {} assumed", placement.years);
-        }
-        if group.verdict == Verdict::Likely {
-            clause += &format!(" (hints, not proof: {})", group.hints.join("; "));
-        }
-        Ok((clause, deciding.map(|(line, _)| line)))
     }
 
     /// Why `group` cannot be converted as things stand, with the flags that would settle it.
@@ -282,7 +156,7 @@ impl Findings<'_, '_> {
     fn conflict(&mut self, group: &Group, subject: &str) -> Error {
         let sides = group.sides();
         let orders = joined(sides.iter().map(|(order, _)| order), "and");
-        let remark = |(order, witnesses): &(Order, super::verdict::Witnesses)| -> (Place, String) {
+        let remark = |(order, witnesses): &(Order, Witnesses)| -> (Place, String) {
             let remark = match witnesses.rows {
                 1 => format!("the 1 row that can only be {order}"),
                 rows => format!("the first of {} that can only be {order}", counted(rows, "row")),
