@@ -11,6 +11,9 @@ use crate::Error;
 use crate::dates::table::{Place, Table};
 use crate::report::counted;
 
+/// Each thread keeps a series for each reading of each group, so a very wide table takes turns.
+const GROUPS_A_PASS: usize = 10_000;
+
 pub struct Survey {
     pub rows: u64,
     pub columns: Vec<Column>,
@@ -73,25 +76,7 @@ impl Survey {
             open.extend(undecided.map(|group| (*index, *rules, group)));
         }
         open.sort_by_key(|(index, _, group)| (*index, group.source));
-        let tracks = open.iter().flat_map(|&(column, rules, ref group)| {
-            group.contenders.iter().map(move |contender| Track {
-                column,
-                rules,
-                source: group.source,
-                order: contender.order,
-                years: contender.placement.map(|placement| placement.years).or(rules.years),
-            })
-        });
-        let tracks: Vec<Track> = tracks.collect();
-        if tracks.is_empty() {
-            return Ok(());
-        }
-        let mut series = series::follow(table, &tracks)?.into_iter();
-        for (.., group) in open {
-            let own: Vec<_> = series.by_ref().take(group.contenders.len()).collect();
-            group.take_hints(&own);
-        }
-        Ok(())
+        open.chunks_mut(GROUPS_A_PASS).try_for_each(|open| follow_hints(table, open))
     }
 
     /// The error for a table in which no column was taken.
@@ -116,6 +101,29 @@ impl Survey {
         };
         Error::new("dates::no_date_column", "no column is mostly dates").with_help(help).at_start()
     }
+}
+
+/// One pass for the `open` groups, each with its column and its rules.
+fn follow_hints(
+    table: &mut Table<'_>,
+    open: &mut [(usize, Rules, &mut Group)],
+) -> Result<(), Error> {
+    let tracks = open.iter().flat_map(|&(column, rules, ref group)| {
+        group.contenders.iter().map(move |contender| Track {
+            column,
+            rules,
+            source: group.source,
+            order: contender.order,
+            years: contender.placement.map(|placement| placement.years).or(rules.years),
+        })
+    });
+    let tracks: Vec<Track> = tracks.collect();
+    let mut series = series::follow(table, &tracks)?.into_iter();
+    for (.., group) in open {
+        let own: Vec<_> = series.by_ref().take(group.contenders.len()).collect();
+        group.take_hints(&own);
+    }
+    Ok(())
 }
 
 /// How many cells speak for a column being dates, and how many against.

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::Error;
 use crate::cli::dates::columns::Session;
@@ -16,7 +17,8 @@ pub struct Report {
     rows: u64,
     delimiter: Option<char>,
     header_line: Option<u64>,
-    columns: Vec<ColumnReport>,
+    /// Each a [`ColumnReport`]. As text, a very wide table takes a third of the memory.
+    columns: Vec<Box<RawValue>>,
     passed_over: Vec<PassedOver>,
 }
 
@@ -89,8 +91,11 @@ pub fn report(
     let survey = session.survey;
     let columns = survey.columns.iter().zip(first_invalid);
     let columns = columns
-        .map(|(column, &invalid)| column_report(session, column, invalid))
-        .collect::<Result<_, _>>()?;
+        .map(|(column, &invalid)| {
+            let report = column_report(session, column, invalid)?;
+            Ok(to_raw_value(&report).expect("strings and numbers always serialise"))
+        })
+        .collect::<Result<_, Error>>()?;
     let passed_over = survey.passed_over.iter().map(|column| PassedOver {
         number: column.index + 1,
         name: name(session, column.index),

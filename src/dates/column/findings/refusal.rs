@@ -26,70 +26,59 @@ impl Findings<'_, '_> {
     /// Why `group` cannot be converted as things stand, with the flags that would settle it.
     pub fn refusal(&mut self, group: &Group) -> Result<Error, Error> {
         let subject = self.subject(group);
-        if group.verdict == Verdict::Conflict {
-            return Ok(self.conflict(group, &subject));
-        }
+        let error = match (group.verdict, group.order) {
+            (Verdict::Conflict, _) => self.conflict(group, &subject),
+            (Verdict::Likely, Some(order)) => self.likely(group, order, &subject)?,
+            _ => self.undecided(group, &subject)?,
+        };
+        Ok(error.with_class(Class::Undecided))
+    }
+
+    fn likely(&mut self, group: &Group, order: Order, subject: &str) -> Result<Error, Error> {
+        let years = group.placement().map(|placement| placement.years);
+        let layout = match (years, group.is_order_proved()) {
+            (Some(years), true) => format!("the years of {subject} are likely {years}"),
+            (Some(years), false) => format!("the layout of {subject} is likely {order} in {years}"),
+            (None, _) => format!("the order of {subject} is likely {order}"),
+        };
+        let accept = match self.accepting_flags() {
+            _ if self.column.verdict() != Verdict::Likely => {
+                "--guess accepts this once the other rows are settled".to_owned()
+            }
+            flags if flags == "--guess" => "to accept this, say --guess".to_owned(),
+            flags => format!("to accept this, say {flags} (or --guess)"),
+        };
         let example = group.example();
         let text = self.table.cell_at(example)?.1;
-        let hints = group.hints.iter().map(|hint| format!("hint: {hint}"));
-        let (code, message, remark, help): (_, _, _, Vec<String>) =
-            match (group.verdict, group.order) {
-                (Verdict::Likely, Some(order)) => {
-                    let years = group.placement().map(|placement| placement.years);
-                    let accept = match self.accepting_flags() {
-                        _ if self.column.verdict() != Verdict::Likely => {
-                            "--guess accepts this once the other rows are settled".to_owned()
-                        }
-                        flags if flags == "--guess" => "to accept this, say --guess".to_owned(),
-                        flags => format!("to accept this, say {flags} (or --guess)"),
-                    };
-                    let layout = match (years, group.is_order_proved()) {
-                        (Some(years), true) => format!("the years of {subject} are likely {years}"),
-                        (Some(years), false) => {
-                            format!("the layout of {subject} is likely {order} in {years}")
-                        }
-                        (None, _) => format!("the order of {subject} is likely {order}"),
-                    };
-                    let remark = format!("likely {}", self.reading(&text, order, years));
-                    (
-                        "dates::likely",
-                        format!("{layout}, but no row proves it"),
-                        remark,
-                        hints.chain([accept]).collect(),
-                    )
-                }
-                _ => {
-                    let open = match group.is_order_proved() {
-                        true => "century",
-                        false
-                            if group
-                                .contenders
-                                .iter()
-                                .all(|contender| contender.placement.is_none()) =>
-                        {
-                            "order"
-                        }
-                        false => "order or the century",
-                    };
-                    let help = hints
-                        .chain(group.doubt().map(doubt))
-                        .chain(self.choices(group, &text))
-                        .collect();
-                    (
-                        "dates::undecided",
-                        format!("no row proves the {open} of {subject}"),
-                        "can be read in more than one way".to_owned(),
-                        help,
-                    )
-                }
-            };
-        let alone =
-            "--column leaves the other columns as they are, so convert those in another run";
-        let help =
-            [help, Vec::from_iter(self.is_one_of_several.then(|| alone.to_owned()))].concat();
-        let error =
-            Error::new(code, message).with_class(Class::Undecided).with_help(help.join("\n"));
+        let remark = format!("likely {}", self.reading(&text, order, years));
+        let error = Error::new("dates::likely", format!("{layout}, but no row proves it"))
+            .with_help(self.help(group, [accept]));
         Ok(self.table.point_at(error, vec![(example, remark)]))
+    }
+
+    fn undecided(&mut self, group: &Group, subject: &str) -> Result<Error, Error> {
+        let has_open_years = group.contenders.iter().any(|contender| contender.placement.is_some());
+        let open = match (group.is_order_proved(), has_open_years) {
+            (true, _) => "century",
+            (false, false) => "order",
+            (false, true) => "order or the century",
+        };
+        let example = group.example();
+        let text = self.table.cell_at(example)?.1;
+        let advice = group.doubt().map(doubt).into_iter().chain(self.choices(group, &text));
+        let error =
+            Error::new("dates::undecided", format!("no row proves the {open} of {subject}"))
+                .with_help(self.help(group, advice));
+        Ok(self.table.point_at(error, vec![(example, "can be read in more than one way")]))
+    }
+
+    /// The hints, labelled as such, and then `advice`.
+    fn help(&self, group: &Group, advice: impl IntoIterator<Item = String>) -> String {
+        const ALONE: &str =
+            "--column leaves the other columns as they are, so convert those in another run";
+        let hints = group.hints.iter().map(|hint| format!("hint: {hint}"));
+        let lines = hints.chain(advice).chain(self.is_one_of_several.then(|| ALONE.to_owned()));
+        lines.collect::<Vec<_>>().join("\n")
     }
 
     /// The example cell under each reading, beside the flags that choose it.
@@ -164,7 +153,6 @@ impl Findings<'_, '_> {
             (witnesses.first, remark)
         };
         let error = Error::new("dates::conflict", format!("the rows prove different orders, {orders}, for {subject}"))
-            .with_class(Class::Undecided)
             .with_help(
                 "the column mixes layouts, so a row that fits both could be in either; --guess does not choose\n\
                  if one side is a few typos, correct them, or say --order with --invalid keep",
