@@ -147,6 +147,13 @@ impl Error {
         self.0.cause.as_ref().map(io::Error::kind)
     }
 
+    /// A copy to draw on a screen with room for `width` characters of each line of input.
+    pub(super) fn narrowed(&self, width: usize) -> Self {
+        let Details { code, class, ref message, ref help, place, ref excerpt, .. } = *self.0;
+        let (message, help, excerpt) = (message.clone(), help.clone(), excerpt.narrowed(width));
+        Self(Box::new(Details { code, class, message, help, place, excerpt, cause: None }))
+    }
+
     pub(super) fn message(&self) -> &str {
         &self.0.message
     }

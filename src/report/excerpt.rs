@@ -58,14 +58,43 @@ pub struct Excerpt {
 
 impl Excerpt {
     /// Takes in `lines` and the lines of the `labels`.
-    pub fn show<'a>(&mut self, mut lines: Vec<Line<'a>>, labels: Vec<Label<'a>>) {
+    pub fn show<'a>(&mut self, lines: Vec<Line<'a>>, labels: Vec<Label<'a>>) {
+        self.show_within(WHOLE_WIDTH, lines, labels);
+    }
+
+    /// The same excerpt for a screen with room for `width` characters of each line. A line that
+    /// the terminal wrapped would part from its underline.
+    pub fn narrowed(&self, width: usize) -> Self {
+        let lines = self.blocks.iter().flat_map(|block| {
+            let texts = self.text[block.shown.clone()].lines();
+            texts
+                .zip(block.first_line..)
+                .map(|(text, number)| Line { number, text: text.as_bytes() })
+        });
+        let lines: Vec<Line<'_>> = lines.collect();
+        let labels = self.marks.iter().filter_map(|mark| {
+            let start = self.text[..mark.shown.start].rfind('\n').map_or(0, |at| at + 1);
+            let span = Span::new(mark.shown.start - start, mark.shown.end - start);
+            Some(lines.iter().find(|line| line.number == mark.line)?.label(span, &*mark.message))
+        });
+        let mut narrow = Self { file: self.file.clone(), ..Self::default() };
+        narrow.show_within(width, lines.clone(), labels.collect());
+        narrow
+            .marks
+            .iter_mut()
+            .zip(&self.marks)
+            .for_each(|(narrow, mark)| narrow.column = mark.column);
+        narrow
+    }
+
+    fn show_within<'a>(&mut self, width: usize, mut lines: Vec<Line<'a>>, labels: Vec<Label<'a>>) {
         lines.extend(labels.iter().map(|label| label.line));
         lines.sort_by_key(|line| line.number);
         lines.dedup_by_key(|line| line.number);
         self.marks = labels.iter().map(Mark::new).collect();
         for block in lines.chunk_by(|above, below| above.number + 1 == below.number) {
             let start = self.text.len();
-            let window = self.window(block);
+            let window = self.window(block, width);
             for &line in block {
                 self.push_line(line, &window);
             }
@@ -89,15 +118,16 @@ impl Excerpt {
     }
 
     /// The characters to show of each line of `block`: the same ones, so that a stave stays aligned.
-    fn window(&self, block: &[Line<'_>]) -> Range<usize> {
+    fn window(&self, block: &[Line<'_>], width: usize) -> Range<usize> {
         let is_in_block = |mark: &&Mark| block.iter().any(|line| line.number == mark.line);
         let focus = self.marks.iter().find(is_in_block).map_or(0, |mark| mark.column - 1);
-        let is_short = |line: &Line<'_>| line.text.chars().nth(WHOLE_WIDTH).is_none();
-        if focus <= WHOLE_WIDTH && block.iter().all(is_short) {
-            return 0..WHOLE_WIDTH + 1;
+        let is_short = |line: &Line<'_>| line.text.chars().nth(width).is_none();
+        if focus <= width && block.iter().all(is_short) {
+            return 0..width + 1;
         }
-        let start = focus.saturating_sub(CROPPED_WIDTH / 2);
-        start..start + CROPPED_WIDTH
+        let width = width.min(CROPPED_WIDTH);
+        let start = focus.saturating_sub(width / 2);
+        start..start + width
     }
 
     fn push_line(&mut self, line: Line<'_>, window: &Range<usize>) {

@@ -5,11 +5,17 @@ use serde::Serialize;
 
 use super::{Class, Error};
 
+/// A screen that is narrower still is left to wrap lines itself.
+const NARROWEST: usize = 40;
+
+/// What a line of an excerpt needs besides its text: its number, the frame and two ellipses.
+const GUTTER: usize = 13;
+
 /// How the reader's screen looks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     pub colour: bool,
-    /// Prose is wrapped to this. With none, as in a log, each message stays on one line.
+    /// Prose is wrapped, and input cropped, to this. With none, as in a log, each message stays on one line.
     pub width: Option<usize>,
 }
 
@@ -30,13 +36,15 @@ pub fn remark(error: &Error, style: Style) -> String {
 fn drawn(error: &Error, style: Style) -> String {
     let theme =
         if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let width = style.width.map(|width| width.max(NARROWEST));
+    let narrowed = width.map(|width| error.narrowed(width - GUTTER));
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(style.width.is_some())
-        .with_width(style.width.unwrap_or(0).max(40))
+        .with_width(width.unwrap_or(NARROWEST))
         .with_break_words(false);
     let mut text = String::new();
     // Only the writer can fail, and a `String` does not.
-    _ = handler.render_report(&mut text, error);
+    _ = handler.render_report(&mut text, narrowed.as_ref().unwrap_or(error));
     text
 }
 
@@ -84,4 +92,25 @@ pub fn json(error: &Error) -> String {
         labels: labels.collect(),
     };
     serde_json::to_string(&object).expect("strings and numbers always serialise") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{Line, Span};
+
+    #[test]
+    fn on_any_screen_the_underline_stays_beneath_its_character() {
+        for (before, width) in [(3, 80), (100, 60), (100, 200), (5000, 40), (5000, 120)] {
+            let text = format!("{}X{}", "ż".repeat(before), "y".repeat(50));
+            let label = Line::only(text.as_bytes()).label(Span::byte(2 * before), "here");
+            let error = Error::new("input::empty", "a test").with_labels([label]);
+            let drawn = drawn(&error, Style { colour: false, width: Some(width) });
+            let column_of =
+                |mark| drawn.lines().find_map(|line| line.chars().position(|c| c == mark));
+            assert_eq!(column_of('X'), column_of('┬'), "{drawn}");
+            assert!(drawn.contains(&format!(":1:{}]", before + 1)), "{drawn}");
+            assert!(drawn.lines().all(|line| line.chars().count() <= width), "{drawn}");
+        }
+    }
 }
