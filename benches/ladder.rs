@@ -49,6 +49,7 @@ fn main() {
         rows.extend(SLOW_ROWS);
         rows.retain(|(name, _)| arguments.iter().any(|argument| argument == name));
     }
+    assert!(rows.len() >= arguments.len(), "not all of {arguments:?} name a row");
     for (name, winning) in rows {
         let mut this = Command::new(env::current_exe().expect("the bench has a path"));
         let own = measure(this.args([SOLVE, name]), winning);
@@ -70,12 +71,13 @@ fn numbers(name: &str) -> Vec<u32> {
 
 fn solve(name: &str) {
     let position = match numbers(name)[..] {
-        [bound] => Position::opening(bound),
+        [bound] => Position::opening(bound.try_into().expect("the bound is small")),
         ref played => Position::unbounded(played).expect("the numbers are coprime"),
     };
     let memory = MEMORY.try_into().unwrap_or(usize::MAX);
     let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let analysis = Solver::new(Limits { memory, threads }).analyse(&position, Goal::All);
+    let analysis =
+        Solver::new(Limits::new(memory).with_threads(threads)).analyse(&position, Goal::All);
     assert_eq!(analysis.stopped, None);
     println!("{:?}", analysis.winning);
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();

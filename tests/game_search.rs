@@ -12,7 +12,7 @@ use unriddle::game::search::{Analysis, Goal, Limits, Solver, Stop};
 const MIB: usize = 1 << 20;
 
 fn solver(memory: usize, threads: usize) -> Solver {
-    Solver::new(Limits { memory, threads: NonZeroUsize::new(threads).unwrap() })
+    Solver::new(Limits::new(memory).with_threads(NonZeroUsize::new(threads).unwrap()))
 }
 
 fn unbounded(played: &[u32]) -> Position {
@@ -43,7 +43,7 @@ fn published_least_winning_moves() {
         ([7, 8], 5),
     ];
     for (played, least) in table {
-        assert_eq!(winning(&unbounded(&played), Goal::Any), [least], "{played:?}");
+        assert_eq!(winning(&unbounded(&played), Goal::Least), [least], "{played:?}");
     }
 }
 
@@ -78,7 +78,7 @@ fn winning_moves_that_two_other_programs_agree_on() {
 
 #[test]
 fn winning_openings_that_two_other_programs_agree_on() {
-    let table: [(u32, &[u32]); 5] = [
+    let table: [(u16, &[u32]); 5] = [
         (20, &[5, 7, 12, 16, 18, 19]),
         (23, &[]),
         (30, &[7, 16, 24, 25, 26, 27, 29, 30]),
@@ -93,7 +93,7 @@ fn winning_openings_that_two_other_programs_agree_on() {
 #[test]
 fn the_thread_count_changes_no_answer() {
     for position in [unbounded(&[14, 17]), Position::opening(47)] {
-        for goal in [Goal::All, Goal::Any] {
+        for goal in [Goal::All, Goal::Least] {
             let answer = |threads| {
                 let analysis = solver(256 * MIB, threads).analyse(&position, goal);
                 (analysis.winning, analysis.losing, analysis.undecided, analysis.stopped)
@@ -118,7 +118,7 @@ fn long_thin_positions() {
     // By Hutchings's theorem, two coprime numbers other than 2 and 3 leave a winning move.
     for played in [[4, 301], [6, 101]] {
         let position = unbounded(&played);
-        let least = winning(&position, Goal::Any)[0];
+        let least = winning(&position, Goal::Least)[0];
         assert_eq!(winning(&position.after(least), Goal::All), [0; 0]);
     }
 }

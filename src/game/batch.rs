@@ -1,8 +1,6 @@
 //! Positions as the records of a batch: a size, then the numbers, on one line or on two.
 
-use std::num::NonZeroUsize;
-
-use super::listing::{self, BOUND, Flaw, NumberSet};
+use super::listing::{self, BOUND, NumberSet};
 use super::search::{Goal, Limits, Solver};
 use super::{errors, syntax};
 use crate::Error;
@@ -74,8 +72,8 @@ struct Answers {
 
 impl Default for Answers {
     fn default() -> Self {
-        // Every position of this bound fits many times over, so no search stops short.
-        let solver = Solver::new(Limits { memory: 16 << 20, threads: NonZeroUsize::MIN });
+        // Every position of this bound fits many times over, so only the system can refuse memory.
+        let solver = Solver::new(Limits::new(16 << 20));
         Self { solver, known: vec![0; 1 << (BOUND - 1)] }
     }
 }
@@ -91,17 +89,25 @@ impl Answers {
         if size.1.value != numbers.len() as u64 {
             return Step::Unframed(errors::size_mismatch(size, line, numbers));
         }
-        Step::Record(self.winning(numbers).map_err(|flaw| errors::flawed(line, flaw)))
+        Step::Record(self.winning(line, numbers))
     }
 
     #[inline]
-    fn winning(&mut self, numbers: &[Number]) -> Result<NumberSet, Flaw> {
-        let available = listing::available(numbers)?;
+    fn winning(&mut self, line: Line<'_>, numbers: &[Number]) -> Result<NumberSet, Error> {
+        let flawed = |flaw| errors::flawed(line, flaw);
+        let available = listing::available(numbers).map_err(flawed)?;
         let known = &mut self.known[available.bits as usize >> 2];
         if *known == 0 {
-            let position = listing::position(available, numbers)?;
-            let winning = self.solver.analyse(&position, Goal::All).winning;
-            *known = winning.iter().fold(KNOWN, |bits, number| bits | 1 << number);
+            let position = listing::position(available, numbers).map_err(flawed)?;
+            let analysis = self.solver.analyse(&position, Goal::All);
+            if analysis.stopped.is_some() {
+                let error = Error::limit(
+                    "limit::memory",
+                    "the system refused the memory to solve this position",
+                );
+                return Err(error.with_labels([line.label_all("not solved")]));
+            }
+            *known = analysis.winning.iter().fold(KNOWN, |bits, number| bits | 1 << number);
         }
         Ok(NumberSet { bits: *known & !KNOWN })
     }

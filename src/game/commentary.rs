@@ -31,7 +31,7 @@ impl Commentary {
         let mut analyse = |position: &Position| {
             // A position that needs no search never looks at the control, and there may be many.
             solver.control().check()?;
-            let analysis = solver.analyse(position, Goal::Any);
+            let analysis = solver.analyse(position, Goal::Least);
             self.visited += analysis.visited;
             analysis.stopped.map_or(Ok(analysis), Err)
         };

@@ -45,9 +45,11 @@ impl History {
             }
         }
         let position = match bound {
-            Some(bound) => played
-                .iter()
-                .fold(Position::opening(bound), |position, &number| position.after(number)),
+            Some(bound) => {
+                played.iter().fold(Position::from_available(2..=bound), |position, &number| {
+                    position.after(number)
+                })
+            }
             None => Position::unbounded(&played).map_err(|error| match numbers {
                 [] => error.at_start(),
                 _ => error.with_labels([line.label_all("the numbers played")]),

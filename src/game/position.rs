@@ -19,13 +19,8 @@ pub struct Position {
 
 impl Position {
     /// The start of the game in which the numbers from 2 to `bound` may be taken.
-    ///
-    /// # Panics
-    ///
-    /// If `bound` is above 65,535.
-    pub fn opening(bound: u32) -> Self {
-        assert!(bound <= limits::GAME_NUMBER, "the bound {bound} is above {}", limits::GAME_NUMBER);
-        Self::from_available(2..=bound)
+    pub fn opening(bound: u16) -> Self {
+        Self::from_available(2..=bound.into())
     }
 
     /// The position of unbounded Sylver coinage after `played`.

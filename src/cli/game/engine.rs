@@ -51,13 +51,15 @@ pub struct Engine {
 impl Engine {
     pub fn new(limits: &LimitArgs, default_time_limit: Option<Duration>) -> Self {
         let memory = limits.memory.unwrap_or_else(|| available_memory() / 4 * 3);
-        let solver = Solver::new(Limits {
-            memory: usize::try_from(memory.saturating_sub(OWN_BYTES)).unwrap_or(usize::MAX),
-            threads: limits
-                .threads
-                .or(thread::available_parallelism().ok())
-                .unwrap_or(NonZeroUsize::MIN),
-        });
+        let solver = Solver::new(
+            Limits::new(usize::try_from(memory.saturating_sub(OWN_BYTES)).unwrap_or(usize::MAX))
+                .with_threads(
+                    limits
+                        .threads
+                        .or(thread::available_parallelism().ok())
+                        .unwrap_or(NonZeroUsize::MIN),
+                ),
+        );
         Self {
             solver,
             memory,

@@ -81,7 +81,7 @@ impl Moves {
         let mut engine = Engine::new(&self.limits, None);
         let (analysis, commentary) = engine.run(reporter, |solver| {
             let analysis =
-                solver.analyse(&history.position, if self.any { Goal::Any } else { Goal::All });
+                solver.analyse(&history.position, if self.any { Goal::Least } else { Goal::All });
             let is_wanted = self.explain && analysis.stopped.is_none();
             let commentary =
                 is_wanted.then(|| Commentary::new(solver, &history.position, &analysis));
@@ -120,7 +120,6 @@ impl<'a> Report<'a> {
         analysis: &'a Analysis,
         commentary: Option<&'a Commentary>,
     ) -> Self {
-        let is_known = !analysis.winning.is_empty() || analysis.undecided.is_empty();
         let refutation = |&(r#move, reply)| Refutation { r#move, reply };
         Self {
             played: &history.played,
@@ -129,7 +128,7 @@ impl<'a> Report<'a> {
             goal: if is_any { "any" } else { "all" },
             complete: analysis.stopped.is_none()
                 && commentary.is_none_or(|commentary| commentary.stopped.is_none()),
-            lost: is_known.then_some(analysis.winning.is_empty()),
+            lost: analysis.is_lost(),
             winning_moves: &analysis.winning,
             losing_moves: &analysis.losing,
             undecided_moves: &analysis.undecided,

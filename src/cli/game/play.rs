@@ -83,7 +83,7 @@ impl Play {
 
 impl Match<'_> {
     fn engine_turn(&mut self) -> Result<Turn, Error> {
-        let analysis = self.analyse(Goal::Any);
+        let analysis = self.analyse(Goal::Least);
         let Some(number) = choose(&analysis) else {
             return Ok(Turn::NoMoveLeft);
         };

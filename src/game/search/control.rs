@@ -18,7 +18,8 @@ struct State {
 }
 
 impl Control {
-    /// Makes the running search return soon, and later ones at once, until [`resume`](Self::resume).
+    /// Makes the running search return soon, and later ones as soon as they would have to search,
+    /// until [`resume`](Self::resume).
     pub fn stop(&self) {
         self.0.stopped.store(true, Relaxed);
     }

@@ -25,6 +25,7 @@ const TABLE: u32 = 1 << 31;
 pub struct Node {
     /// The number asked about, or `TABLE` and the available top numbers.
     label: u32,
+    /// The two answers. A table keeps the `start` and `source` of its [`TableRef`] in them.
     taken: u32,
     skipped: u32,
 }

@@ -40,26 +40,38 @@ use sweep::{Sweep, Tuning};
 /// What a search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The bytes it may hold at any moment: tables, stacks and the peaks while they grow.
-    pub memory: usize,
-    /// The threads it may run, the caller's included.
-    pub threads: NonZeroUsize,
+    memory: usize,
+    threads: NonZeroUsize,
+}
+
+impl Limits {
+    /// One thread, and `memory` bytes at any moment: tables, stacks and the peaks while they grow.
+    pub fn new(memory: usize) -> Self {
+        Self { memory, threads: NonZeroUsize::MIN }
+    }
+
+    /// Up to this many threads, the caller's included.
+    #[must_use]
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
 }
 
 /// How much to find out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Goal {
     /// Every winning move.
     All,
     /// The least winning move. Larger moves are left undecided.
-    Any,
+    Least,
 }
 
 /// Why a search ended before it reached its goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
-    /// It needed more than [`Limits::memory`], or more than the system would give.
+    /// It needed more than its [`Limits`] allow, or more than the system would give.
     Memory,
     /// [`Control::stop`] was called.
     Requested,
@@ -73,22 +85,29 @@ pub struct Analysis {
     pub winning: Vec<u32>,
     /// Moves that lose to best play.
     pub losing: Vec<u32>,
-    /// Moves that the search did not get to, or that [`Goal::Any`] did not need.
+    /// Moves that the search did not get to, or that [`Goal::Least`] did not need.
     pub undecided: Vec<u32>,
-    /// The positions evaluated in this call: 0 if earlier calls had settled the answer.
+    /// The work of this call, in decisions and table bits: 0 if earlier calls had settled the
+    /// answer. How work is counted may change between versions.
     pub visited: u64,
     /// Why the goal was not reached, if it was not. The decided moves are right either way.
     pub stopped: Option<Stop>,
 }
 
+impl Analysis {
+    /// Whether the player to move loses, unless the search stopped before that was known.
+    pub fn is_lost(&self) -> Option<bool> {
+        (!self.winning.is_empty() || self.undecided.is_empty()).then_some(self.winning.is_empty())
+    }
+}
+
 /// Analyses positions, and keeps what it learns for the positions that follow from them.
 ///
 /// ```
-/// use std::num::NonZeroUsize;
 /// use unriddle::game::Position;
 /// use unriddle::game::search::{Goal, Limits, Solver};
 ///
-/// let mut solver = Solver::new(Limits { memory: 64 << 20, threads: NonZeroUsize::MIN });
+/// let mut solver = Solver::new(Limits::new(64 << 20));
 /// let analysis = solver.analyse(&Position::opening(20), Goal::All);
 /// assert_eq!(analysis.winning, [5, 7, 12, 16, 18, 19]);
 /// ```
@@ -144,7 +163,7 @@ impl Solver {
             }
             moves.next();
             self.resources.control.count_decided();
-            if goal == Goal::Any && !analysis.winning.is_empty() {
+            if goal == Goal::Least && !analysis.winning.is_empty() {
                 break;
             }
         }

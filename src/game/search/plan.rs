@@ -8,6 +8,9 @@ use super::diagram::NodeId;
 use super::memory::{Claim, List};
 use super::{Position, Resources, Stop};
 
+/// The last pass of a part that every pass may read.
+pub const NEVER_SPENT: u32 = u32::MAX;
+
 /// The least memory that an allocation takes, such as that of a task's position.
 const ALLOCATION_BYTES: usize = 32;
 /// For each thread; see `Planner::finish`.
@@ -65,7 +68,7 @@ impl<'a> Planner<'a> {
         self.plan.last_pass = number;
         let position = if number < self.atlas.first_top { &root.after(number) } else { root };
         let if_taken = self.divide(cursors, number)?;
-        let link = self.crown(position, number, if_taken, u32::MAX)?;
+        let link = self.crown(position, number, if_taken, NEVER_SPENT)?;
         cursors.push(link.into())?;
         Ok(link)
     }

@@ -4,7 +4,7 @@ use super::atlas::{Atlas, Cursor, Link, Part};
 use super::diagram::WON;
 use super::memory::{Budget, List};
 use super::pace::Pace;
-use super::plan::{Plan, Planner};
+use super::plan::{NEVER_SPENT, Plan, Planner};
 use super::{LEAST_MOVE, Position, Resources, Stop, crew, table};
 
 /// Up to this bound the whole game takes so little time that one sweep serves every position.
@@ -55,7 +55,7 @@ impl Sweep {
         let root = if largest == SMALL_BOUND {
             // It has to answer for all positions, so it must forget none.
             (tuning.keep_bytes, tuning.pack_bytes) = (usize::MAX, usize::MAX);
-            Position::opening(SMALL_BOUND)
+            Position::from_available(2..=SMALL_BOUND)
         } else {
             position.clone()
         };
@@ -116,11 +116,13 @@ impl Sweep {
         Ok(())
     }
 
-    /// Unpacks the parts that `plan` reads, after packing others if memory is short.
+    /// Unpacks the parts that `plan` reads. If memory is short, it first packs parts that later
+    /// passes read, which may be among them.
     fn make_room(&mut self, plan: &Plan, resources: &Resources) -> Result<(), Stop> {
         let Resources { budget, control, .. } = resources;
         // Those without a last pass are small, and all passes read them.
-        let can_wait = |part: &&mut Part| (plan.last_pass + 1..u32::MAX).contains(&part.last_pass);
+        let can_wait =
+            |part: &&mut Part| (plan.last_pass + 1..NEVER_SPENT).contains(&part.last_pass);
         for part in self.atlas.parts.iter_mut().filter(can_wait) {
             if budget.used() <= self.tuning.pack_bytes {
                 break;

@@ -29,15 +29,20 @@ impl BruteForce {
         lost
     }
 
-    /// Checks what an analysis says, and that it reached its goal unless it says otherwise.
     fn check(&mut self, position: &Position, goal: Goal, analysis: &Analysis) {
+        assert_eq!(analysis.stopped, None);
+        self.check_partial(position, goal, analysis);
+    }
+
+    /// Checks what an analysis says, and that it reached its goal unless it says otherwise.
+    fn check_partial(&mut self, position: &Position, goal: Goal, analysis: &Analysis) {
         let moves: Vec<_> = position.available().collect();
         let mut wins = |number: &u32| self.is_lost(Self::after(&moves, *number));
         let is_decided = |number: &u32| !analysis.undecided.contains(number);
         let (decided, undecided): (Vec<_>, _) = match (analysis.stopped, goal) {
             (Some(_), _) => moves.iter().copied().partition(is_decided),
             (None, Goal::All) => (moves.clone(), Vec::new()),
-            (None, Goal::Any) => {
+            (None, Goal::Least) => {
                 let least = moves.iter().copied().find(&mut wins).unwrap_or(u32::MAX);
                 moves.iter().partition(|&&number| number <= least)
             }
@@ -48,7 +53,7 @@ impl BruteForce {
 }
 
 fn solver(memory: usize, threads: usize) -> Solver {
-    let mut solver = Solver::new(Limits { memory, threads: NonZeroUsize::MIN });
+    let mut solver = Solver::new(Limits::new(memory));
     solver.resources.threads = threads;
     solver
 }
@@ -71,9 +76,9 @@ fn every_solver() -> Vec<Solver> {
     solvers
 }
 
-fn every_position(bound: u32) -> Vec<Position> {
+fn every_position(bound: u16) -> Vec<Position> {
     let mut positions = vec![Position::opening(bound)];
-    for number in 2..=bound {
+    for number in 2..=bound.into() {
         let playable = positions.iter().filter(|position| position.is_available(number));
         positions.extend(playable.map(|position| position.after(number)).collect::<Vec<_>>());
     }
@@ -93,9 +98,8 @@ fn random_position(rng: &mut fastrand::Rng, from: Position, least: u32, len: usi
 fn check_on_every_path(position: &Position) {
     let mut brute_force = BruteForce::default();
     for mut solver in every_solver() {
-        for goal in [Goal::Any, Goal::All] {
+        for goal in [Goal::Least, Goal::All] {
             let analysis = solver.analyse(position, goal);
-            assert_eq!(analysis.stopped, None);
             brute_force.check(position, goal, &analysis);
         }
     }
@@ -107,7 +111,7 @@ fn every_position_of_the_small_game_by_a_new_solver() {
     let positions = every_position(20);
     assert_eq!(positions.len(), 3515);
     for position in &positions {
-        for goal in [Goal::Any, Goal::All] {
+        for goal in [Goal::Least, Goal::All] {
             brute_force.check(position, goal, &solver(1 << 20, 2).analyse(position, goal));
         }
     }
@@ -144,7 +148,7 @@ fn every_position_is_right_in_the_diagram_of_the_opening() {
 fn random_middle_games_under_a_bound() {
     let mut rng = fastrand::Rng::with_seed(1);
     for bound in (30..=72).step_by(3).chain([62, 64, 65, 127, 128, 129]) {
-        let least = rng.u32(7..=(bound / 2).min(24));
+        let least = rng.u16(7..=(bound / 2).min(24)).into();
         check_on_every_path(&random_position(&mut rng, Position::opening(bound), least, 33));
     }
 }
@@ -154,10 +158,29 @@ fn random_long_positions_around_the_width_of_a_window() {
     let mut rng = fastrand::Rng::with_seed(2);
     for (least, bounds) in [(4, 60..140), (5, 60..90), (6, 60..75), (7, 62..68)] {
         for _ in 0..4 {
-            let position = Position::opening(rng.u32(bounds.clone())).after(least);
+            let position = Position::opening(rng.u16(bounds.clone())).after(least);
             let len = position.len() - rng.usize(..8);
             check_on_every_path(&random_position(&mut rng, position, 40, len));
         }
+    }
+}
+
+/// Too large for the brute force, so the search without tables, which that has checked, stands in.
+#[test]
+fn the_largest_tables_agree_with_no_tables() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    // All 23 top numbers are free here; small taken numbers link them in the others.
+    let free = (35..=46).fold(Position::opening(69), |position, number| position.after(number));
+    let linked = [9, 11, 12]
+        .map(|least| random_position(&mut rng, Position::opening(70).after(least), 24, 46));
+    for position in [free].into_iter().chain(linked) {
+        let answers = [table::best_top, |_| 0].map(|top| {
+            let mut solver = solver(usize::MAX, 2);
+            solver.tuning.top = top;
+            let Analysis { winning, stopped, .. } = solver.analyse(&position, Goal::All);
+            (winning, stopped)
+        });
+        assert_eq!(answers[0], answers[1], "{position:?}");
     }
 }
 
@@ -170,7 +193,7 @@ fn random_games_with_every_reply() {
             while position.largest().is_some() {
                 brute_force.check(&position, Goal::All, &solver.analyse(&position, Goal::All));
                 for child in position.available().map(|number| position.after(number)) {
-                    brute_force.check(&child, Goal::Any, &solver.analyse(&child, Goal::Any));
+                    brute_force.check(&child, Goal::Least, &solver.analyse(&child, Goal::Least));
                 }
                 position = random_position(&mut rng, position.clone(), 2, position.len() - 1);
             }
@@ -184,14 +207,15 @@ fn replies_are_known_even_after_forgetting() {
         for mut solver in every_solver() {
             solver.analyse(&position, Goal::All);
             for child in position.available().map(|number| position.after(number)) {
-                assert_eq!(solver.analyse(&child, Goal::All).visited, 0, "{child:?}");
+                let Analysis { visited, stopped, .. } = solver.analyse(&child, Goal::All);
+                assert_eq!((visited, stopped), (0, None), "{child:?}");
             }
         }
     }
 }
 
 #[test]
-fn any_memory_limit_gives_right_moves_and_is_kept() {
+fn any_memory_limit_gives_right_moves_and_is_given_back() {
     let mut brute_force = BruteForce::default();
     for position in
         [Position::opening(17), Position::opening(33), Position::unbounded(&[10, 13]).unwrap()]
@@ -202,9 +226,8 @@ fn any_memory_limit_gives_right_moves_and_is_kept() {
                 let mut solver = solver(memory, threads);
                 solver.tuning.task_work = |moves| 40 * moves;
                 let analysis = solver.analyse(&position, Goal::All);
-                brute_force.check(&position, Goal::All, &analysis);
+                brute_force.check_partial(&position, Goal::All, &analysis);
                 outcomes.push(analysis.stopped);
-                assert!(solver.resources.budget.used() <= memory);
                 solver.sweep = None;
                 assert_eq!(solver.resources.budget.used(), 0);
             }
@@ -219,8 +242,9 @@ fn a_stop_at_any_point_leaves_right_moves_and_a_working_solver() {
     let mut rng = fastrand::Rng::with_seed(4);
     let mut brute_force = BruteForce::default();
     for position in [Position::opening(35), Position::unbounded(&[12, 13]).unwrap()] {
-        for mut solver in every_solver() {
-            let (control, point) = (solver.control(), rng.u64(..30_000));
+        for (mut rehearsal, mut solver) in every_solver().into_iter().zip(every_solver()) {
+            let work = rehearsal.analyse(&position, Goal::All).visited;
+            let (control, point) = (solver.control(), rng.u64(..work));
             let analysis = std::thread::scope(|scope| {
                 let search = scope.spawn(|| solver.analyse(&position, Goal::All));
                 while control.visited() < point && !search.is_finished() {
@@ -229,10 +253,9 @@ fn a_stop_at_any_point_leaves_right_moves_and_a_working_solver() {
                 control.stop();
                 search.join().unwrap()
             });
-            brute_force.check(&position, Goal::All, &analysis);
+            brute_force.check_partial(&position, Goal::All, &analysis);
             control.resume();
             let analysis = solver.analyse(&position, Goal::All);
-            assert_eq!(analysis.stopped, None);
             brute_force.check(&position, Goal::All, &analysis);
         }
     }

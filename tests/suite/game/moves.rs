@@ -97,3 +97,35 @@ fn every_sum_that_explains_an_illegal_move_adds_up() {
         );
     }
 }
+
+/// No move of this position needs a search, so only the commentary itself can notice the limit.
+#[test]
+fn the_explanation_stops_at_a_limit_too() {
+    let (status, partial) = report("--unbounded 2 65537 --explain --time-limit 0s");
+    assert_eq!(
+        (status, &partial["complete"], &partial["winning_moves"]),
+        (4, &json!(false), &json!([3]))
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_process_stays_within_its_memory() {
+    let mut command = unriddle("game moves --max 70 --memory 100M --threads 4").command;
+    let mut child = command
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut peak_kibibytes = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok()
+        });
+        peak_kibibytes = peak.unwrap_or(peak_kibibytes);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(4));
+    assert!((20 << 10..=100 << 10).contains(&peak_kibibytes), "the peak was {peak_kibibytes} KiB");
+}
