@@ -1,25 +1,11 @@
 //! Fits the notes of one message to the grid of sixteenths. All times here are in sixteenths.
 
 use super::file::{File, Sounded};
-use super::{Part, too_many_glyphs};
+use super::length::{LENGTHS, Timed, check_staccato};
+use super::{Part, SLACK, too_many_glyphs};
 use crate::Error;
-use crate::staves::ast::{Length, Note, Pitch, Stave, Symbol};
+use crate::staves::ast::{Note, Pitch, Stave, Symbol};
 use crate::staves::origin::{Moment, Origin};
-
-/// How far from the grid a note may start, or run on into the next. A triplet is a third off.
-const SLACK: f64 = 0.25;
-
-/// How far past its length a note may sound into a silence.
-const OVERHANG: f64 = 0.1;
-
-/// The part of its length that a note must sound. With less, a quarter that is cut short could not
-/// be told from a dotted eighth and a rest.
-const FULLNESS: f64 = 0.78;
-
-/// The same for a sixteenth, which only has to be told from a thirty-second.
-const SIXTEENTH_FULLNESS: f64 = 0.6;
-
-const LENGTHS: &str = "the cipher's notes last 1, 2, 3 or 4 sixteenths";
 
 struct Glyphs {
     room: usize,
@@ -35,6 +21,7 @@ pub fn stave(file: &File, part: &Part, room: usize) -> Result<Stave, Error> {
     let time = |tick: u32| clock.sixteenths(tick) - origin;
     let mut glyphs = Glyphs { room, symbols: Vec::new(), ticks: Vec::new() };
     let (mut reached, mut silent_from) = (0.0, part.start);
+    let mut notes = Vec::with_capacity(part.notes.len());
     for index in part.notes.clone() {
         let (sounded, here) = (track.notes[index], track.moment(part.track, index));
         let pitch = pitch(sounded, here)?;
@@ -45,23 +32,25 @@ pub fn stave(file: &File, part: &Part, room: usize) -> Result<Stave, Error> {
                 "{LENGTHS}: remove triplets and swing, or quantise to sixteenths"
             )));
         }
-        let mut end = time(sounded.end);
-        if let Some(next) = track.notes.get(index + 1).filter(|_| sounded.is_released) {
-            if end > time(next.start) + SLACK || next.start == sounded.start {
-                let message = format!("this note sounds together with note {}", here.note);
-                let error = track.moment(part.track, index + 1).error("staves::chord", message);
-                return Err(error.with_help("the cipher is one melody: keep one note at a time"));
-            }
-            // Only a note that reaches the next is held to its start, however late that is.
-            if end >= time(next.start).round() {
-                end = time(next.start).round();
-            }
+        if !sounded.is_released {
+            let error = here.error("staves::bad_midi", "this note never ends");
+            return Err(error.with_help("export the file again"));
         }
-        let length = length(sounded, end - start, here)?;
+        let (end, next) = (time(sounded.end), track.notes.get(index + 1));
+        if next.is_some_and(|next| end > time(next.start) + SLACK || next.start == sounded.start) {
+            let message = format!("this note sounds together with note {}", here.note);
+            let error = track.moment(part.track, index + 1).error("staves::chord", message);
+            return Err(error.with_help("the cipher is one melody: keep one note at a time"));
+        }
+        let next = next.map(|next| time(next.start));
+        let timed = Timed { start: time(sounded.start), end, next, place: here };
+        let length = timed.length()?;
+        notes.push(timed);
         glyphs.rest(start - reached, are_rests_exact, silent_from)?;
         glyphs.push(Symbol::Note(Note { pitch, length }), sounded.start)?;
         (reached, silent_from) = (start + length.sixteenths() as f64, sounded.end);
     }
+    check_staccato(&notes)?;
     if let Some(end) = part.end {
         glyphs.rest(time(end).round() - reached, are_rests_exact, silent_from)?;
     }
@@ -93,24 +82,5 @@ fn pitch(sounded: Sounded, here: Moment) -> Result<Pitch, Error> {
         here.error("staves::pitch", format!("{name}{octave} is not one of the cipher's pitches")).with_help(
             "they are the white keys from E4 to F5; check the key signature, octave and transposition",
         )
-    })
-}
-
-fn length(sounded: Sounded, duration: f64, here: Moment) -> Result<Length, Error> {
-    if !sounded.is_released {
-        let error = here.error("staves::bad_midi", "this note never ends");
-        return Err(error.with_help("export the file again"));
-    }
-    let written = (duration - OVERHANG).ceil().max(1.0);
-    let fullness = if written == 1.0 { SIXTEENTH_FULLNESS } else { FULLNESS };
-    let length = Length::from_sixteenths(written as usize);
-    length.filter(|_| duration >= written * fullness).ok_or_else(|| {
-        let cure = match length {
-            Some(_) => "; if it is staccato, export the notes at their full lengths",
-            None => "",
-        };
-        let duration = (duration.max(0.0) * 100.0).round() / 100.0;
-        here.error("staves::length", format!("this note lasts {duration} sixteenths"))
-            .with_help(format!("{LENGTHS}{cure}"))
     })
 }

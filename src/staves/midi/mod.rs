@@ -1,17 +1,19 @@
 //! Reads and writes Standard MIDI Files.
 //!
 //! Reading takes three steps: [`file`] gathers the notes of each track, this module divides them
-//! into messages, and [`melody`] fits each message to the grid of sixteenths that [`clock`] gives.
+//! into messages, and [`melody`] fits each message to the grid of sixteenths that [`clock`] gives,
+//! with [`length`] for notes that do not sound just as they were written.
 
 mod clock;
 mod file;
+mod length;
 mod melody;
 mod write;
 
 use std::io::Read;
 use std::ops::Range;
 
-use self::file::{File, Marks, Track};
+use self::file::{File, Sounded};
 pub use self::write::bytes;
 use super::ast::Stave;
 use crate::report::{Class, grouped, size};
@@ -20,6 +22,10 @@ use crate::{Error, limits};
 /// The markers that frame a message. The first is followed by the message's number.
 const START_MARKER: &str = "Stave ";
 const END_MARKER: &str = "End of stave";
+
+/// The sixteenths by which a note may start off the grid, or run on into the next. A triplet is a
+/// third off.
+const SLACK: f64 = 0.25;
 
 /// The stretch of one track that holds one message.
 struct Part {
@@ -60,21 +66,20 @@ pub fn read(
 fn parts(file: &File) -> Result<Vec<Part>, Error> {
     let tracks = file.tracks.iter().enumerate();
     if file.is_sequential {
-        return Ok(tracks
-            .flat_map(|(index, track)| divide(index, track, file.marks(index)))
-            .collect());
+        return Ok(tracks.flat_map(|(index, _)| divide(file, index)).collect());
     }
     let mut voices: Vec<_> = tracks.clone().filter(|(_, track)| !track.notes.is_empty()).collect();
     if voices.len() <= 1 {
         let voice = voices.pop().or(tracks.clone().next());
-        return Ok(
-            voice.map_or_else(Vec::new, |(index, track)| divide(index, track, file.marks(index)))
-        );
+        return Ok(voice.map_or_else(Vec::new, |(index, _)| divide(file, index)));
     }
     voices.sort_by_key(|(_, track)| track.notes[0].start);
+    let time = |tick| file.clock(0).sixteenths(tick);
     for ((first, earlier), (second, later)) in voices.iter().zip(&voices[1..]) {
-        let last_start = earlier.notes.last().map_or(0, |note| note.start);
-        if later.notes[0].start <= last_start || !file.marks(0).starts.is_empty() {
+        let entry = time(later.notes[0].start);
+        let is_unfinished =
+            |note: &Sounded| entry <= time(note.start) || entry < time(note.end) - SLACK;
+        if earlier.notes.iter().any(is_unfinished) || !file.marks(0).starts.is_empty() {
             let message = format!("a second voice joins that of track {}", first + 1);
             return Err(later.moment(*second, 0).error("staves::voices", message).with_help(
                 "the cipher is one melody: export its track alone, or let the tracks play in turn",
@@ -90,8 +95,11 @@ fn parts(file: &File) -> Result<Vec<Part>, Error> {
 }
 
 /// Divides a track at the start markers. Every note falls in some part.
-fn divide(index: usize, track: &Track, marks: &Marks) -> Vec<Part> {
-    let notes_before = |tick: u32| track.notes.partition_point(|note| note.start < tick);
+fn divide(file: &File, index: usize) -> Vec<Part> {
+    let (track, marks) = (&file.tracks[index], file.marks(index));
+    let time = |tick| file.clock(index).sixteenths(tick);
+    let notes_before =
+        |tick: u32| track.notes.partition_point(|note| time(note.start) < time(tick) - SLACK);
     let has_opening = match marks.starts.first() {
         Some(&first) => notes_before(first) > 0,
         None => !track.notes.is_empty() || marks.has_exact_rests,

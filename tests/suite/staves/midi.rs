@@ -68,14 +68,88 @@ fn any_resolution_reads_alike_with_notes_cut_short() {
     }
 }
 
+/// Notes on A4, each from one tick to another, at 120 ticks a sixteenth.
+fn played(times: &[(u32, u32)]) -> Vec<String> {
+    read(file(0, 480, &[times.iter().flat_map(|&(start, end)| note(69, start, end)).collect()]))
+}
+
+/// The letter of a note on A4 that lasts so many sixteenths.
+fn letter(length: u32) -> char {
+    ['A', 'H', 'O', 'V'][length as usize - 1]
+}
+
 #[test]
-fn notes_cut_too_short_never_give_another_message() {
-    for percent in 1..=100 {
-        let messages = read(file(0, 480, &[melody(120.0, 0, f64::from(percent) / 100.0)]));
-        assert!(
-            messages == ["OLA V"] || messages == ["staves::length"],
-            "{percent}%: {messages:?}"
-        );
+fn staccato_is_refused_unless_it_is_just_how_shorter_notes_sound() {
+    for number in 0..64 {
+        let lengths = [number / 16, number / 4 % 4, number % 4].map(|length| length + 1);
+        let starts = [0, lengths[0], lengths[0] + lengths[1]];
+        let meant = String::from_iter(lengths.map(letter));
+        // The same sound comes from shorter notes in the same proportions, with rests between.
+        let has_shorter_twin = lengths.iter().all(|&length| length == lengths[0] && length > 1)
+            || lengths.iter().all(|length| length % 2 == 0);
+        for percent in 1..=100 {
+            let time = |at: usize| {
+                (starts[at] * 120, starts[at] * 120 + lengths[at] * 120 * percent / 100)
+            };
+            let message = played(&[0, 1, 2].map(time)).concat();
+            let may_be_lost = percent < 79 && (message == "staves::length" || has_shorter_twin);
+            assert!(message == meant || may_be_lost, "{meant} at {percent}%: {message}");
+        }
+    }
+    assert_eq!(played(&[(0, 336), (480, 564), (600, 936)]), ["staves::length"]);
+    // Two eighths at 45% are two sixteenths at 90%.
+    assert_eq!(played(&[(0, 108), (240, 348)]), ["A A"]);
+}
+
+#[test]
+fn a_note_keeps_its_length_when_it_is_early_or_late() {
+    for length in 1..=4 {
+        for (shift, percent) in (0..=60).flat_map(|shift| [(shift, 100), (shift, 90)]) {
+            let (start, next) = (210 + shift, 360 + length * 120);
+            let end = start + length * 120 * percent / 100;
+            let messages = played(&[(0, 120), (start, end), (next, next + 120)]);
+            assert_eq!(messages, [format!("A {} A", letter(length))], "{start}-{end}");
+        }
+    }
+    assert_eq!(played(&[(15, 375), (480, 600)]), ["O A"]);
+    assert_eq!(played(&[(0, 120), (100, 484), (600, 720)]), ["AVA"]);
+    assert_eq!(played(&[(0, 100), (90, 475), (480, 600)]), ["AOA"]);
+}
+
+#[test]
+fn a_note_whose_start_alone_is_moved_is_read_or_refused() {
+    for length in 1..=4 {
+        for start in 210..=270 {
+            let end = 240 + length * 120;
+            let messages = played(&[(0, 120), (start, end), (end + 120, end + 240)]);
+            // So early, a dotted eighth is as long as a quarter that is cut short.
+            let expected = match length == 3 && start <= 225 {
+                true => "staves::length".to_owned(),
+                false => format!("A {} A", letter(length)),
+            };
+            assert_eq!(messages, [expected], "{start}-{end}");
+        }
+    }
+}
+
+#[test]
+fn an_early_note_belongs_to_the_marker_that_follows() {
+    let marker = |tick, number| (tick, [&b"\xFF\x06\x07Stave "[..], &[number]].concat());
+    for early in [0, 1, 30] {
+        let markers = vec![marker(120, b'1'), marker(1080, b'2')];
+        let notes = [note(69, 120 - early, 240), note(71, 1080 - early, 1200)].concat();
+        assert_eq!(read(file(0, 480, &[[markers, notes].concat()])), ["A", "B"], "{early}");
+    }
+}
+
+#[test]
+fn a_track_takes_its_turn_only_when_the_last_has_ended() {
+    let with_entry = |tick| read(file(1, 480, &[note(69, 0, 480), note(72, tick, tick + 480)]));
+    for tick in [0, 1, 240, 449] {
+        assert_eq!(with_entry(tick), ["staves::voices"], "{tick}");
+    }
+    for tick in [450, 480, 960] {
+        assert_eq!(with_entry(tick), ["V", "X"], "{tick}");
     }
 }
 
@@ -142,7 +216,6 @@ fn what_the_cipher_cannot_hold_is_refused_by_track_note_and_tick() {
             "{error}"
         );
     }
-    assert_eq!(read(file(1, 480, &[note(69, 0, 120), note(72, 0, 120)])), ["staves::voices"]);
     assert_eq!(read(file(0, 480, &[vec![]])), ["staves::no_notes"]);
 }
 
