@@ -9,6 +9,9 @@ pub const ROW_BYTES: usize = 16 << 20;
 /// Fields in one row of a table whose date columns are to be found.
 pub const TABLE_COLUMNS: usize = 100_000;
 
+/// Bytes of text before the first stave or tune.
+pub const PREAMBLE_BYTES: u64 = 256 << 10;
+
 /// Columns in one ASCII stave.
 pub const STAVE_COLUMNS: usize = 4_000_000;
 

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::origin::Origin;
+use crate::report::grouped;
+use crate::{Error, limits};
 
 /// One of the nine pitches on the stave in treble clef, from E4 to F5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,4 +135,11 @@ pub struct Stave {
     pub symbols: Vec<Symbol>,
     /// The place of each symbol.
     pub origin: Origin,
+}
+
+/// The error for a message with more glyphs than any notation may hold.
+pub fn too_long() -> Error {
+    let limit = grouped(limits::TUNE_GLYPHS as u64);
+    Error::limit("limit::tune", format!("a message has more than {limit} notes and rests"))
+        .with_help("split it into several messages")
 }

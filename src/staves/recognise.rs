@@ -7,11 +7,9 @@ use bstr::ByteSlice;
 use super::abc::{self, Shape};
 use super::ast::Stave;
 use super::{ascii, midi};
-use crate::Error;
-use crate::source::{LineBuf, Lines, encoding};
-
-/// How much text may stand before the first stave or tune.
-const LOOKAHEAD_BYTES: u64 = 256 << 10;
+use crate::report::size;
+use crate::source::{Line, LineBuf, Lines, encoding};
+use crate::{Error, limits};
 
 type Staves<'r> = Box<dyn Iterator<Item = Result<Stave, Error>> + 'r>;
 
@@ -45,46 +43,71 @@ fn recognise(input: &mut Rewindable<impl Read>) -> Result<Found, Error> {
         Some(b"RMID") => Ok(Found::Midi),
         Some(b"WAVE") => Err(unreadable("a WAV recording", KEEP_THE_SOURCE)),
         _ if head.starts_with(b"MThd") => Ok(Found::Midi),
-        _ => recognise_text(Lines::open(input.take(LOOKAHEAD_BYTES))?),
+        _ => {
+            let mut start = input.take(limits::PREAMBLE_BYTES);
+            let found = recognise_text(Lines::open(&mut start)?)?;
+            found.map_err(|first| match start.limit() {
+                0 => too_much_text(first.as_line()),
+                _ => no_notation(first.as_line()),
+            })
+        }
     }
 }
 
 /// Reads on until a line settles it: titles and free text may come first in either notation.
-fn recognise_text(mut lines: Lines<'_>) -> Result<Found, Error> {
-    let Some(first) = lines.next_filled()?.map(LineBuf::from) else { return Ok(Found::Ascii) };
-    if first.text.trim_ascii().iter().all(u8::is_ascii_digit) {
-        return Ok(Found::Ascii);
-    }
+///
+/// Where there is nothing but text, the inner error is its first line.
+fn recognise_text(mut lines: Lines<'_>) -> Result<Result<Found, LineBuf>, Error> {
+    let first = match lines.next_filled()? {
+        Some(first) if !first.text.trim_ascii().iter().all(u8::is_ascii_digit) => {
+            LineBuf::from(first)
+        }
+        _ => return Ok(Ok(Found::Ascii)),
+    };
     lines.put_back();
-    let (mut staff_lines, mut has_notes) = (0, false);
+    let (mut has_staff_line, mut has_notes) = (false, false);
+    // The staff lines so far that stand as in a stave, and where the next would.
+    let (mut run, mut next) = (0, 0);
     while let Some(line) = lines.next_filled()? {
         if line.text.trim_ascii().starts_with(b"<") {
             check_markup(line.text)?;
         }
         if abc::starts_tune(line) {
-            return Ok(Found::Abc(Shape::Numbered));
+            return Ok(Ok(Found::Abc(Shape::Numbered)));
         }
         // A tie and a ruled comment have dashes too.
-        if abc::resembles_abc(line) {
-            has_notes = true;
-        } else if !line.text.trim_ascii().starts_with(b"%") && !ascii::is_text(line) {
-            staff_lines += usize::from(ascii::is_staff_line(line));
+        let is_abc = abc::resembles_abc(line);
+        has_notes |= is_abc;
+        if is_abc || line.text.trim_ascii().starts_with(b"%") || ascii::is_text(line) {
+            run = 0;
+        } else if ascii::is_staff_line(line) {
+            has_staff_line = true;
+            (run, next) = (if line.number == next { run + 1 } else { 1 }, line.number + 2);
         }
-        if staff_lines == 5 {
+        if run == 5 {
             break;
         }
     }
-    let first = first.as_line();
-    match (staff_lines, has_notes) {
-        (0, true) => Ok(Found::Abc(Shape::Bare)),
-        (0, false) if ascii::is_text(first) => Err(Error::new(
-            "staves::unknown_notation",
-            "the input is not ASCII staves, ABC or MIDI",
-        )
-        .with_labels([first.label_all("no stave or tune starts here, or below")])
-        .with_help("to turn text into staves, use `unriddle staves encode`")),
+    Ok(match (has_staff_line, has_notes) {
+        (false, true) => Ok(Found::Abc(Shape::Bare)),
+        (false, false) if ascii::is_text(first.as_line()) => Err(first),
         _ => Ok(Found::Ascii),
-    }
+    })
+}
+
+const ENCODE: &str = "to turn text into staves, use `unriddle staves encode`";
+
+fn no_notation(first: Line<'_>) -> Error {
+    Error::new("staves::unknown_notation", "the input is not ASCII staves, ABC or MIDI")
+        .with_labels([first.label_all("no stave or tune starts here, or below")])
+        .with_help(ENCODE)
+}
+
+fn too_much_text(first: Line<'_>) -> Error {
+    let limit = size(limits::PREAMBLE_BYTES);
+    Error::limit("limit::preamble", format!("no stave or tune starts in the first {limit}"))
+        .with_labels([first.label_all("the text starts here")])
+        .with_help(format!("shorten the text before the first tune\n{ENCODE}"))
 }
 
 const KEEP_THE_SOURCE: &str =

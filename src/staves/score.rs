@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use super::ast::Symbol;
+use super::ast::{Symbol, too_long};
 use super::{Key, abc, ascii, cipher, midi, recognise, svg, wav};
 use crate::report::grouped;
 use crate::{Error, limits};
@@ -39,10 +39,14 @@ impl Score {
         Ok(score)
     }
 
-    /// Writes every message. If they are too long for `notation`, it writes nothing.
+    /// Writes every message. If `notation` cannot hold so much, or so little, it writes nothing.
     pub fn write(&self, notation: Notation, mut out: impl Write) -> Result<(), Error> {
         let messages = &self.messages;
         let written = match notation {
+            Notation::Abc | Notation::Midi if messages.is_empty() => {
+                let error = Error::new("staves::no_notes", "there is no message to write");
+                return Err(error.with_help("ABC and MIDI need at least one").at_start());
+            }
             Notation::Ascii => {
                 self.check_widths()?;
                 ascii::draw::write(messages, &mut out)
@@ -97,10 +101,4 @@ impl Score {
             .with_help("split the message over several staves")
             .at_start())
     }
-}
-
-pub fn too_long() -> Error {
-    let limit = grouped(limits::TUNE_GLYPHS as u64);
-    Error::limit("limit::tune", format!("a message has more than {limit} notes and rests"))
-        .with_help("split it into several messages")
 }

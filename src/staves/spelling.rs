@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 use unicode_normalization::char::{compose, is_combining_mark};
 
-use super::ast::{Note, Pitch, Symbol};
+use super::ast::{Note, Pitch, Symbol, too_long};
 use super::key::{Key, capital};
-use super::score::too_long;
 use crate::report::Class;
 use crate::source::{Character, Line, Span};
 use crate::{Error, limits};

@@ -23,10 +23,12 @@ pub enum Refusal {
     Voice,
     Tuplet,
     Repeat,
+    SkippedPart,
     NoLength,
     LooseTie,
     LooseBroken,
     HiddenNotes,
+    NotesInField,
     Unit,
     Meter,
     Key,
@@ -93,6 +95,12 @@ impl Refusal {
                 "this changes the order of play",
                 "write the notes out as often as they are meant, and delete the sign",
             ],
+            Self::SkippedPart => [
+                "staves::repeat",
+                "this part is written, but the header's `P:` does not play it",
+                "a part that is left out",
+                "delete the `P:` in the header to read every part, or delete this part",
+            ],
             Self::NoLength => [
                 "staves::length",
                 "this length is zero, or divides by zero",
@@ -116,6 +124,12 @@ impl Refusal {
                 "these notes stand where the name of a decoration belongs",
                 "notes, or a decoration?",
                 "if each `!` is a line break, delete it",
+            ],
+            Self::NotesInField => [
+                "staves::abc_syntax",
+                "a letter and a colon start a field, so these notes would be lost",
+                "notes, or a field?",
+                "delete the colon; if this is a field, move it to the header",
             ],
             Self::Unit => [
                 "staves::abc_field",

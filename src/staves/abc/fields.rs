@@ -1,8 +1,11 @@
 //! Follows the fields that change what a note means, and refuses those that the cipher cannot hold.
 
+use std::rc::Rc;
+
 use bstr::ByteSlice;
 
 use super::errors::Refusal;
+use super::likeness::is_music;
 use super::syntax::{self, Field};
 use crate::Error;
 use crate::source::{Line, Span};
@@ -30,10 +33,21 @@ pub struct Settings {
     unit: Option<f64>,
     /// The whole notes in a bar.
     meter: Option<f64>,
-    voice: Option<Vec<u8>>,
+    /// Shared, since every tune starts with a copy of the file's settings.
+    voice: Option<Rc<[u8]>>,
+    parts: Parts,
     is_in_body: bool,
     /// The name of the field that `+:` would continue.
     last_field: u8,
+}
+
+/// The parts that may still start. A `P:` in the header lists those that are played.
+#[derive(Clone, Copy, Default)]
+enum Parts {
+    #[default]
+    All,
+    Only(u8),
+    NoMore,
 }
 
 impl Settings {
@@ -73,7 +87,7 @@ impl Settings {
             }
             b'V' => {
                 let (name, span) = words.next().unwrap_or((b"", field.value));
-                if self.voice.get_or_insert_with(|| name.to_vec()) != name {
+                if **self.voice.get_or_insert_with(|| name.into()) != *name {
                     return Err(refuse(Refusal::Voice, span));
                 }
                 words.try_for_each(|(word, span)| {
@@ -81,8 +95,17 @@ impl Settings {
                 })?;
             }
             b'I' => check_directive(value).map_err(|why| refuse(why, field.value))?,
-            b'P' if !self.is_in_body && value.len() > 1 => {
-                return Err(refuse(Refusal::Repeat, field.value));
+            b'P' => {
+                self.parts = match (self.is_in_body, self.parts, value) {
+                    (false, Parts::All, &[part]) => Parts::Only(part),
+                    (true, Parts::All, _) | (false, Parts::All, []) => Parts::All,
+                    (_, Parts::Only(played), &[part]) if part == played => Parts::NoMore,
+                    (false, Parts::All, _) => return Err(refuse(Refusal::Repeat, field.value)),
+                    _ => return Err(refuse(Refusal::SkippedPart, field.value)),
+                }
+            }
+            b'A'..=b'G' | b'a'..=b'g' if self.is_in_body && is_music(value) => {
+                return Err(refuse(Refusal::NotesInField, field.value));
             }
             b'm' => return Err(refuse(Refusal::Macro, field.value)),
             b'+' if b"KLMV".contains(&self.last_field) => {
@@ -96,7 +119,7 @@ impl Settings {
 
     /// Music before any `V:` is the first voice, which programs number 1.
     pub fn note_music(&mut self) {
-        self.voice.get_or_insert_with(|| b"1".to_vec());
+        self.voice.get_or_insert_with(|| b"1"[..].into());
     }
 }
 

@@ -5,12 +5,13 @@
 
 mod errors;
 mod fields;
+mod likeness;
 pub mod syntax;
 mod tune;
 mod write;
 
 use self::fields::Settings;
-use self::syntax::{Kind, Sound};
+pub use self::likeness::resembles_abc;
 use self::tune::Tune;
 pub use self::write::write;
 use super::ast::Stave;
@@ -45,26 +46,6 @@ pub fn read(lines: Lines<'_>, shape: Shape) -> impl Iterator<Item = Result<Stave
 
 pub fn starts_tune(line: Line<'_>) -> bool {
     syntax::field_line(line).is_some_and(|field| field.name == b'X')
-}
-
-/// Whether a line is a field or mostly notes, though it may have a slip in it.
-pub fn resembles_abc(line: Line<'_>) -> bool {
-    let letters = line.text.iter().filter(|byte| byte.is_ascii_alphabetic());
-    let notes = letters.clone().filter(|letter| b"ABCDEFGabcdefgz".contains(letter)).count();
-    notes * 3 >= letters.count().max(1) * 2
-        || line.text.starts_with(b"%abc")
-        || syntax::field_line(line).is_some_and(|field| b"KLM".contains(&field.name))
-        || has_notes(line)
-}
-
-/// Whether a line is well-formed music with a note in it.
-fn has_notes(line: Line<'_>) -> bool {
-    let has_note = syntax::elements(line).try_fold(false, |has_note, element| {
-        element.map(|element| {
-            has_note || matches!(element.kind, Kind::Sound(Sound { pitch: Some(_), .. }))
-        })
-    });
-    has_note == Ok(true)
 }
 
 struct Reader<'r> {
@@ -171,7 +152,7 @@ fn read_between_tunes(
     match syntax::field_line(line) {
         Some(field) if misplaced.contains(&field.name) => Err(errors::outside_tune(line)),
         Some(field) => defaults.apply(line, field),
-        None if has_notes(line) => Err(errors::outside_tune(line)),
+        None if likeness::may_be_music(line) => Err(errors::outside_tune(line)),
         None => Ok(()),
     }
 }

@@ -2,11 +2,11 @@
 
 use super::errors::{self, Refusal};
 use super::fields::Settings;
+use super::likeness::{is_music, is_prose};
 use super::syntax::{self, Element, Kind, Sound, Written};
 use crate::source::{Line, LineBuf, Span};
-use crate::staves::ast::{Length, Note, Pitch, Stave, Symbol};
+use crate::staves::ast::{Length, Note, Pitch, Stave, Symbol, too_long};
 use crate::staves::origin::{Origin, Passage};
-use crate::staves::score::too_long;
 use crate::{Error, limits};
 
 /// Steps from middle C to the bottom line.
@@ -138,9 +138,8 @@ impl Tune {
                     &[(tie, "the tie"), (span, "not the same pitch")],
                 ));
             }
-            // Rests cannot be tied, so one that crosses a bar line is written as two.
-            let is_split_rest =
-                (open.pitch, pitch) == (None, None) && open.is_before_bar_line && bar.is_some();
+            // Rests cannot be tied, so a meter splits one silence at its beats and bar lines.
+            let is_split_rest = (open.pitch, pitch) == (None, None) && bar.is_some();
             if tie.is_some() || is_split_rest {
                 *open = Open {
                     total: open.total + length,
@@ -209,14 +208,6 @@ impl Tune {
     }
 }
 
-/// Words, such as a title, which deserve one message and not that of their first odd letter.
-fn is_prose(line: Line<'_>) -> bool {
-    let letters = line.text.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-    letters > 3
-        && !line.text.iter().any(|byte| b"\"![|%".contains(byte))
-        && !super::resembles_abc(line)
-}
-
 fn on_stave(written: Written, line: Line<'_>, span: Span) -> Result<Pitch, Error> {
     if written.is_altered {
         return Err(Refusal::Accidental.at(line, span));
@@ -230,13 +221,12 @@ fn check_decoration(text: &[u8]) -> Result<(), Refusal> {
     let name = &text[1..text.len() - 1];
     let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start.as_bytes()));
     // Old programs break lines with `!`, and the notes between two of those are no decoration.
-    let is_notes = name.iter().all(|byte| b"ABCDEFGabcdefgz0123456789/-<>".contains(byte))
-        && name.iter().any(|&byte| byte.is_ascii_alphabetic() && byte != b'f');
+    let is_loudness = matches!(name, b"f" | b"ff" | b"fff" | b"ffff" | b"fz");
     if starts(&["8va", "8vb", "15ma", "15mb"]) {
         Err(Refusal::Transposition)
     } else if starts(&["D.C.", "D.S.", "dacapo", "dacoda"]) {
         Err(Refusal::Repeat)
-    } else if is_notes {
+    } else if is_music(name) && !is_loudness {
         Err(Refusal::HiddenNotes)
     } else {
         Ok(())

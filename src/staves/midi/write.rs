@@ -29,10 +29,7 @@ pub fn bytes(messages: &[Vec<Symbol>]) -> Result<Vec<u8>, Error> {
     let names: Vec<_> =
         (1..=messages.len()).map(|number| format!("{START_MARKER}{number}")).collect();
     let mut track = Track { events: Vec::with_capacity(events + 3), waited: 0 };
-    // With this text and no marker, a file reads as one empty message.
-    if !messages.is_empty() {
-        track.meta(MetaMessage::Text(EXACT_RESTS.as_bytes()));
-    }
+    track.meta(MetaMessage::Text(EXACT_RESTS.as_bytes()));
     track.meta(MetaMessage::Tempo(u24::new(60_000_000 / QUARTERS_A_MINUTE)));
     for (index, (symbols, name)) in messages.iter().zip(&names).enumerate() {
         track.waited += if index == 0 { 0 } else { PAUSE_SIXTEENTHS };

@@ -29,6 +29,10 @@ fn music_spells_its_letters() {
         ("M:2/4\nL:1/8\nA2 B z | z4 |]", "VI"),
         ("M:2/4\nL:1/8\nA z", "H "),
         ("A z | z B", "H  I"),
+        ("M:4/4\nL:1/8\nA z2 z/ B/ c2 d2|]", "H BXY"),
+        ("X:1\nP:A\nK:C\nP:A\nA B", "HI"),
+        ("X:1\nK:C\nP:A\nA\nP:B\nB", "HI"),
+        ("!f!A !ffff!B !fz!c !<(!d !coda!e !3!f", "HIJKLM"),
         ("\"G7\"!trill!A (B.c) Hd \\ % e\nw: a b\n$ `y2 e !", "HIJKL"),
         ("X:1\nV:a clef=treble\nK:C\n[V:a] A\nV:a\nB", "HI"),
         ("%-\n%-\n%-\n%-\n%-\nX:1\nK:C\n|]", ""),
@@ -88,6 +92,11 @@ fn what_the_cipher_cannot_hold_is_refused_in_its_place() {
         ("A !D.C.! B", "repeat", 3),
         ("A !8va(! B", "clef", 3),
         ("A !Bc! d", "abc_syntax", 3),
+        ("A!(Bc)d!e", "abc_syntax", 2),
+        ("A!B=cd!e", "abc_syntax", 2),
+        ("A!.f2~f'!e", "abc_syntax", 2),
+        ("A!z!e", "abc_syntax", 2),
+        ("c: d e |]", "abc_syntax", 4),
         ("A. B", "abc_syntax", 2),
         ("A 2", "abc_syntax", 3),
         ("A [K:F] B", "key_signature", 6),
@@ -123,6 +132,55 @@ fn tunes_are_told_apart() {
     assert_eq!(read("L:1/16\nA\nB\n\n\nc"), ["AB", "C"]);
     assert_eq!(read("X:1\nK:C\n\nA B"), ["staves::no_notes", "staves::outside_tune"]);
     assert_eq!(read("K:C\nA\n\nX:2\nK:C\nB"), ["staves::outside_tune", "I"]);
+}
+
+#[test]
+fn music_between_tunes_is_refused_despite_its_slips_and_words_are_not() {
+    let after_a_tune = |line| read(format!("X:1\nK:C\nA B\n\n{line}\n"));
+    for music in [
+        "c d e2. f | A B c d |]",
+        "c h d h",
+        "c# d# e#",
+        "\"Am c d e",
+        "\"Gsus\"!trill!c 2",
+        "A B c d | e f ww e d |",
+        "z z",
+    ] {
+        assert_eq!(after_a_tune(music), ["HI", "staves::outside_tune"], "{music}");
+    }
+    for words in ["Collected by Ed", "(c) 2024 Ann Smith", "Zagadka trzecia, łatwa", "% A B", "---"]
+    {
+        assert_eq!(after_a_tune(words), ["HI"], "{words}");
+    }
+}
+
+#[test]
+fn a_part_that_the_header_does_not_play_is_refused() {
+    for (order, second) in [("B", "B"), ("A", "B"), ("A", "A"), ("BA", "B")] {
+        let abc = format!("X:1\nP:{order}\nK:C\nP:A\nA A\n[P:{second}] B B");
+        assert_eq!(read(&abc), ["staves::repeat"], "{abc}");
+    }
+}
+
+/// With a copy of the name for each tune, this would move 400 GB.
+#[test]
+fn many_tunes_share_a_long_name_of_a_voice() {
+    let abc = format!("X:1\nA\n\nV:{}\n\n{}", "v".repeat(8_000_000), "X:1\nA\n".repeat(50_000));
+    assert_eq!(read(abc), ["H"; 50_001]);
+}
+
+#[test]
+fn ruled_lines_in_free_text_are_no_stave() {
+    for rule in ["-----\n", "-----\nsome text\n", "-----\n\nsome text\n"] {
+        assert_eq!(read(format!("Tunes\n{}\nX:1\nK:C\nA", rule.repeat(7))), ["H"], "{rule}");
+    }
+}
+
+#[test]
+fn the_text_before_the_first_tune_has_a_limit() {
+    let after = |lines| read("Some words here\n".repeat(lines) + "X:1\nK:C\nA");
+    assert_eq!(after((256 << 10) / 16 - 1), ["H"]);
+    assert_eq!(after((256 << 10) / 16), ["limit::preamble"]);
 }
 
 #[test]

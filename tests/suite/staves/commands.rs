@@ -132,3 +132,12 @@ fn pictures_and_sound_are_refused_by_name() {
         assert_eq!(read(written("Hi", notation)), ["staves::unknown_notation"]);
     }
 }
+
+#[test]
+fn no_messages_are_written_only_where_they_can_be_read_back() {
+    assert_eq!(unriddle("staves convert").stdin("0").output(), "0\n");
+    for notation in ["abc", "midi"] {
+        let run = unriddle(&format!("staves convert --to {notation}")).stdin("0").finish();
+        assert_eq!((run.status, run.stdout.len()), (1, 0), "{notation}");
+    }
+}
