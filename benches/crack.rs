@@ -1,7 +1,7 @@
-//! Measures how often `crack` is right, and prints the table of `docs/cracking.md`.
+//! Measures how often `crack` is right, and prints the table of `docs/performance.md`.
 //!
 //! `cargo bench --bench crack -- 100` takes a tenth of the usual number of texts, and
-//! `cargo bench --bench crack -- regular` measures one kind of key.
+//! `cargo bench --bench crack -- regular` measures one kind of key. `SEED=1` draws other texts.
 
 use std::time::{Duration, Instant};
 
@@ -59,6 +59,8 @@ const ROWS: &[Row] = &[
     },
 ];
 
+const REGULAR_ROWS: [&str; 2] = [ROWS[0].name, ROWS[1].name];
+
 fn main() {
     let trials = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000);
     println!(
@@ -71,6 +73,8 @@ fn main() {
             (code, text.expect("Lingua's test sentences").lines().map(plain).collect::<Vec<_>>())
         },
     );
+    let seed = std::env::var("SEED").map_or(0, |seed| seed.parse().expect("a number"));
+    let (mut irregular_texts, mut irregular_misled) = (0, 0);
     let wanted: Vec<_> =
         std::env::args().filter(|argument| ROWS.iter().any(|row| row.name == argument)).collect();
     for row in
@@ -79,24 +83,33 @@ fn main() {
         for &(letters, fewer) in row.sizes {
             for (code, sentences) in &corpora {
                 let texts = usize::div_ceil(trials, fewer);
-                println!(
-                    "| {} | {letters} | {code} | {texts} | {} |",
-                    row.name,
-                    measure(row, sentences, letters, texts)
-                );
+                let (cells, misled) = measure(row, sentences, letters, texts, seed);
+                println!("| {} | {letters} | {code} | {texts} | {cells} |", row.name);
+                if !REGULAR_ROWS.contains(&row.name) {
+                    irregular_texts += texts;
+                    irregular_misled += misled;
+                }
             }
         }
     }
+    println!("\nConfident and wrong with no regular key: {irregular_misled} of {irregular_texts}");
 }
 
-fn measure(row: &Row, sentences: &[String], letters: usize, texts: usize) -> String {
-    let mut rng = Rng::with_seed(letters as u64);
+/// The cells of one line of the table, and how many texts gave a clear winner that was wrong.
+fn measure(
+    row: &Row,
+    sentences: &[String],
+    letters: usize,
+    texts: usize,
+    seed: u64,
+) -> (String, usize) {
+    let mut rng = Rng::with_seed(seed << 32 | letters as u64);
     let (mut right, mut letters_right, mut confident, mut misled) = (0, 0, 0, 0);
     let mut time = Duration::ZERO;
     for _ in 0..texts {
         let text = (row.text)(sentences, letters, &mut rng);
         let key = (row.key)(&mut rng).parse().expect("a key");
-        let score = staves::encode(&text, &key, Octave::Nearest).expect("plain letters");
+        let score = staves::encode(&text, &key, Octave::Nearest).expect("plain letters").score;
         let start = Instant::now();
         let cracked = staves::crack(&score, Language::ALL);
         time += start.elapsed();
@@ -104,13 +117,13 @@ fn measure(row: &Row, sentences: &[String], letters: usize, texts: usize) -> Str
         right += usize::from(read == text);
         letters_right +=
             read.chars().zip(text.chars()).filter(|&(a, b)| a == b && a != ' ').count();
-        confident += usize::from(cracked.confident);
-        misled += usize::from(cracked.confident && read != text);
+        confident += usize::from(cracked.is_confident());
+        misled += usize::from(cracked.is_confident() && read != text);
     }
     let shares =
         [(right, texts), (letters_right, texts * letters), (confident, texts), (misled, texts)];
     let shares = shares.map(|(part, whole)| format!("{:.1}%", 100.0 * part as f64 / whole as f64));
-    format!("{} | {} ms", shares.join(" | "), time.as_millis() / texts as u128)
+    (format!("{} | {} ms", shares.join(" | "), time.as_millis() / texts as u128), misled)
 }
 
 /// Capitals and single spaces, as a person would prepare a sentence for the cipher.

@@ -129,6 +129,15 @@ impl Symbol {
     }
 }
 
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Note(Note { pitch, length }) => write!(f, "{length} note on {pitch}"),
+            Self::Rest => f.write_str("rest"),
+        }
+    }
+}
+
 /// One message's glyphs, in whichever notation they were written.
 #[derive(Debug)]
 pub struct Stave {

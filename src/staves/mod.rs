@@ -29,12 +29,13 @@
 //!
 //! let key: Key = "VWXYZ__OPQRSTUHIJKLMNABCDEFG".parse()?;
 //! let mut midi = Vec::new();
-//! staves::encode("Meet me at the old bridge", &key, Octave::Nearest)?.write(Notation::Midi, &mut midi)?;
+//! let encoded = staves::encode("Meet me at the old bridge", &key, Octave::Nearest)?;
+//! encoded.score.write(Notation::Midi, &mut midi)?;
 //!
 //! let score = Score::read(&midi[..])?;
 //! let cracked = staves::crack(&score, Language::ALL);
-//! assert!(cracked.confident);
-//! assert_eq!(score.decipher(&cracked.candidates[0].key).unwrap(), ["MEET ME AT THE OLD BRIDGE"]);
+//! assert!(cracked.is_confident());
+//! assert_eq!(score.decipher(&cracked.candidates[0].key)?, ["MEET ME AT THE OLD BRIDGE"]);
 //! # Ok::<(), unriddle::Error>(())
 //! ```
 
@@ -76,28 +77,40 @@ const EXACT_RESTS: &str = "each rest lasts one sixteenth";
 ///
 /// It goes on after a malformed stave or tune, so one pass finds every error.
 pub fn decode<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<String, Error>> {
-    decode_with_key(reader, Key::default())
+    decode_with_key(reader, &Key::default())
 }
 
 /// [`decode`] with another key.
-pub fn decode_with_key<'r>(
-    reader: impl Read + 'r,
-    key: Key,
-) -> impl Iterator<Item = Result<String, Error>> {
+pub fn decode_with_key<'r, R: Read + 'r>(
+    reader: R,
+    key: &Key,
+) -> impl Iterator<Item = Result<String, Error>> + use<'r, R> {
+    let key = key.clone();
     recognise::read(reader).map(move |stave| cipher::decipher(&stave?, &key))
+}
+
+/// What [`encode`] made.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Encoded {
+    /// One message for each line.
+    pub score: Score,
+    /// If the score does not spell the text exactly, this points at the first letter that lost its
+    /// accent.
+    pub warning: Option<Error>,
 }
 
 /// Enciphers each line of `text` as one message.
 ///
-/// Case is ignored, and a Latin letter that the key lacks loses its accent. Any other character
-/// that the key cannot spell is an error.
-pub fn encode(text: &str, key: &Key, octave: Octave) -> Result<Score, Error> {
+/// Case is ignored, and a Latin letter that the key lacks loses its accent, with a warning. Any
+/// other character that the key cannot spell is an error.
+pub fn encode(text: &str, key: &Key, octave: Octave) -> Result<Encoded, Error> {
     let mut speller = spelling::Speller::new(key, octave);
     let mut score = Score::default();
     for line in lines_of(text.as_bytes()) {
         score.push(speller.spell(line)?)?;
     }
-    Ok(score)
+    Ok(Encoded { score, warning: speller.into_warning() })
 }
 
 /// The lines of a text that was typed, not saved: trailing spaces count, and so does an empty text.

@@ -9,7 +9,6 @@ use crate::{Error, limits};
 
 /// A way to write a [`Score`]. None of them carries the text or the key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Notation {
     /// Staves drawn in text, after their count.
@@ -59,11 +58,12 @@ impl Score {
         written.and_then(|()| out.flush()).map_err(Error::writing)
     }
 
-    /// The messages under `key`, or `None` if the key leaves one of their notes unused.
-    pub fn decipher(&self, key: &Key) -> Option<Vec<String>> {
-        let text =
-            |symbols: &Vec<Symbol>| symbols.iter().map(|&s| cipher::letter(s, key)).collect();
-        self.messages.iter().map(text).collect()
+    /// The messages under `key`. It is an error if the key leaves one of their notes unused.
+    pub fn decipher(&self, key: &Key) -> Result<Vec<String>, Error> {
+        let text = |(symbols, number): (&Vec<Symbol>, usize)| {
+            cipher::decipher_unplaced(symbols, number, key)
+        };
+        self.messages.iter().zip(1..).map(text).collect()
     }
 
     pub(crate) fn messages(&self) -> &[Vec<Symbol>] {

@@ -13,7 +13,6 @@ use crate::{Error, limits};
 
 /// Which note to write for a letter that has several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Octave {
     /// The lowest.

@@ -24,7 +24,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
-        let destination = self.destination.check()?;
+        let destination = self.destination.check(Some(&self.input))?;
         let input = self.input.open(AWAITED, reporter)?;
         read_score(&input, reporter).map_or(Ok(()), |score| destination.write(&score))
     }

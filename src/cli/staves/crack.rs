@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::{Serialize, Serializer};
 
 use super::{AWAITED, read_score};
@@ -31,7 +32,7 @@ pub struct Crack {
     input: InputArg,
 
     /// The language of the messages [default: both]
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, value_delimiter = ',', value_parser = language())]
     language: Vec<Language>,
 
     /// Show at most this many candidates
@@ -54,7 +55,7 @@ struct Shown<'a> {
     key: String,
     messages: Messages<'a>,
     score: f64,
-    language: String,
+    language: &'static str,
     regular: bool,
 }
 
@@ -73,6 +74,13 @@ impl Serialize for Messages<'_> {
     }
 }
 
+fn language() -> impl TypedValueParser<Value = Language> {
+    let languages = || Language::ALL.iter().copied();
+    PossibleValuesParser::new(languages().map(Language::code)).try_map(move |code| {
+        languages().find(|language| language.code() == code).ok_or("no such language")
+    })
+}
+
 impl Crack {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         let input = self.input.open(AWAITED, reporter)?;
@@ -83,14 +91,10 @@ impl Crack {
             key: candidate.key.to_string(),
             messages: Messages(&score, candidate),
             score: (candidate.score * 10.0).round() / 10.0,
-            language: candidate
-                .language
-                .to_possible_value()
-                .map(|value| value.get_name().to_owned())
-                .unwrap_or_default(),
+            language: candidate.language.code(),
             regular: candidate.regular,
         });
-        let report = Report { confident: cracked.confident, candidates: candidates.collect() };
+        let report = Report { confident: cracked.is_confident(), candidates: candidates.collect() };
         match self.format {
             Format::Json => Output::standard().write_json(&report)?,
             Format::Text => Output::standard().write_with(|out| write_text(out, &report))?,

@@ -28,7 +28,7 @@ impl Decode {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         let key = self.key.parse(reporter)?;
         let input = self.input.open(AWAITED, reporter)?;
-        print_answers(staves::decode_with_key(&input, key), &input, reporter, |out, message| {
+        print_answers(staves::decode_with_key(&input, &key), &input, reporter, |out, message| {
             writeln!(out, "{message}")
         })
     }

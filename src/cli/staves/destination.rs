@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Args, ValueEnum, ValueHint};
 
 use crate::Error;
+use crate::cli::input::InputArg;
 use crate::cli::output::Output;
 use crate::report::{Class, visible};
 use crate::staves::{Notation, Score};
@@ -15,28 +16,62 @@ use crate::staves::{Notation, Score};
 pub struct DestinationArgs {
     /// The notation to write [default: by OUT's extension, or else ascii]
     #[arg(long, value_name = "NOTATION")]
-    to: Option<Notation>,
+    to: Option<NotationArg>,
 
     /// Write this file, and not standard output: .txt, .abc, .mid, .svg or .wav
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum NotationArg {
+    /// Staves drawn in text, after their count
+    Ascii,
+    /// ABC notation, one tune a message
+    Abc,
+    /// A Standard MIDI File
+    Midi,
+    /// An engraved picture, which cannot be read back
+    Svg,
+    /// Sound, which cannot be read back
+    Wav,
+}
+
+impl From<NotationArg> for Notation {
+    fn from(notation: NotationArg) -> Self {
+        match notation {
+            NotationArg::Ascii => Self::Ascii,
+            NotationArg::Abc => Self::Abc,
+            NotationArg::Midi => Self::Midi,
+            NotationArg::Svg => Self::Svg,
+            NotationArg::Wav => Self::Wav,
+        }
+    }
+}
+
 pub struct Destination<'a> {
     notation: Notation,
     path: Option<&'a Path>,
+    is_input: bool,
 }
 
 impl DestinationArgs {
     /// Settles the notation. This comes before any input is read, so that nobody types in vain.
-    pub fn check(&self) -> Result<Destination<'_>, Error> {
+    pub fn check(&self, input: Option<&InputArg>) -> Result<Destination<'_>, Error> {
         let path = self.output.as_deref().filter(|&path| path != "-");
         let notation = match (self.to, path.and_then(Path::extension)) {
-            (Some(notation), _) => notation,
+            (Some(notation), _) => notation.into(),
             (None, Some(extension)) => notation_of(extension)?,
             (None, None) => Notation::Ascii,
         };
-        let destination = Destination { notation, path };
+        let is_input = input.is_some_and(|input| input.is_file(path));
+        if is_input && matches!(notation, Notation::Svg | Notation::Wav) {
+            let message = "the input would be replaced by a file that cannot be read back";
+            return Err(Error::new("usage::overwrite", message)
+                .with_class(Class::Usage)
+                .with_help("give `-o` another name, such as tune.svg or tune.wav"));
+        }
+        let destination = Destination { notation, path, is_input };
         destination.check_screen(path.is_none() && io::stdout().is_terminal())?;
         Ok(destination)
     }
@@ -45,6 +80,9 @@ impl DestinationArgs {
 impl Destination<'_> {
     pub fn write(&self, score: &Score) -> Result<(), Error> {
         let mut out = Output::create(self.path)?;
+        if self.is_input {
+            out.replaces_only_copy();
+        }
         self.check_screen(out.is_terminal())?;
         match score.write(self.notation, &mut out) {
             Ok(()) => out.finish(),

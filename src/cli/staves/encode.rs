@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::destination::DestinationArgs;
 use super::gather;
@@ -29,16 +29,36 @@ pub struct Encode {
 
     /// Which note to write for a letter that has two
     #[arg(long, default_value = "nearest")]
-    octave: Octave,
+    octave: OctaveArg,
 
     #[command(flatten)]
     destination: DestinationArgs,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum OctaveArg {
+    /// The lowest
+    Low,
+    /// The highest
+    High,
+    /// The nearest to the note before, for a smoother tune
+    Nearest,
+}
+
+impl From<OctaveArg> for Octave {
+    fn from(octave: OctaveArg) -> Self {
+        match octave {
+            OctaveArg::Low => Self::Low,
+            OctaveArg::High => Self::High,
+            OctaveArg::Nearest => Self::Nearest,
+        }
+    }
+}
+
 impl Encode {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
-        let destination = self.destination.check()?;
-        let mut speller = Speller::new(&self.key.parse(reporter)?, self.octave);
+        let destination = self.destination.check(None)?;
+        let mut speller = Speller::new(&self.key.parse(reporter)?, self.octave.into());
         let (input, score) = if self.text.is_empty() || self.text == ["-"] {
             let input = Input::standard("text, one message a line", reporter);
             let score = spell_lines(&input, &mut speller, reporter);

@@ -22,20 +22,25 @@ const NUMBER_COSTS: [u8; 3] = [66, 21, 6];
 
 /// A language that [`crack()`](super::crack()) knows the letters of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Language {
     /// English.
-    #[cfg_attr(feature = "cli", value(name = "en"))]
     English,
     /// Polish, written without its accents.
-    #[cfg_attr(feature = "cli", value(name = "pl"))]
     Polish,
 }
 
 impl Language {
     /// Every language.
     pub const ALL: &[Self] = &[Self::English, Self::Polish];
+
+    /// Its two-letter code in ISO 639-1, such as `en`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Polish => "pl",
+        }
+    }
 }
 
 /// Whether rests part the words.

@@ -26,6 +26,14 @@ const CLEAR_LEAD: f64 = 5.0;
 /// The lead that a regular key needs over an irregular one, whose price has already set it back.
 const CLEAR_LEAD_OVER_IRREGULAR: f64 = 11.0;
 
+/// The nats by which one swap may improve a regular key that is still a clear winner. Chance gives
+/// that much to a true key, but more is a sign that the true key is only nearly regular.
+const LUCKY_SWAP: f64 = 3.6;
+
+/// The lead that an irregular key needs in a long sample, where only a rare letter is in doubt.
+const CLEAR_LEAD_WHEN_LONG: f64 = 3.0;
+const LONG_SAMPLE: usize = 150;
+
 /// What a reading under an irregular key must gain over chance with each letter. Text in a third
 /// language, forced into English or Polish, gains less.
 const FLUENT_GAIN: f64 = 0.4;
@@ -41,17 +49,20 @@ const ODDITY: f64 = 2.0;
 const BRIEF_SEARCH: usize = 2;
 const EARNEST_SEARCH: usize = 16;
 
-const MOST_CANDIDATES: usize = 1000;
-
 /// What [`crack()`] found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Cracked {
-    /// Whether the first candidate is a clear winner. If not, it is only the best guess.
-    pub confident: bool,
     /// The best first. Each spells every note, and no two spell the same messages.
     pub candidates: Vec<Candidate>,
     pub(crate) doubt: Option<Doubt>,
+}
+
+impl Cracked {
+    /// Whether the first candidate is a clear winner. If not, it is only the best guess.
+    pub fn is_confident(&self) -> bool {
+        self.doubt.is_none()
+    }
 }
 
 /// Why the first candidate is no clear winner.
@@ -95,11 +106,11 @@ pub fn crack(score: &Score, languages: &[Language]) -> Cracked {
     if let Some(&Reading { puzzle, letters, .. }) = ranking.readings.first() {
         ranking.add(puzzle, puzzle.climb(letters));
     }
-    if ranking.doubt().is_some() || !ranking.readings[0].is_regular {
+    if ranking.doubt().is_some() || !ranking.readings[0].is_regular() {
         ranking.search(&puzzles);
     }
     let (doubt, candidates) = (ranking.doubt(), ranking.readings.iter().map(Reading::candidate));
-    Cracked { confident: doubt.is_none(), candidates: candidates.collect(), doubt }
+    Cracked { candidates: candidates.collect(), doubt }
 }
 
 /// One puzzle for each set of assumptions that the notes allow.
@@ -119,7 +130,10 @@ fn puzzles(sample: &Sample, languages: &[Language]) -> Vec<Puzzle> {
 struct Reading<'a> {
     puzzle: &'a Puzzle,
     letters: Letters,
-    is_regular: bool,
+    /// The notes that read otherwise than under the nearest regular key, if its layout has one.
+    departures: Option<usize>,
+    /// The score before the key's price is paid.
+    gain: f64,
     score: f64,
 }
 
@@ -136,7 +150,6 @@ impl<'a> Ranking<'a> {
         self.readings.sort_by(|a, b| b.score.total_cmp(&a.score));
         let mut texts = HashSet::new();
         self.readings.retain(|reading| texts.insert(reading.puzzle.text(&reading.letters)));
-        self.readings.truncate(MOST_CANDIDATES);
     }
 
     /// Searches every puzzle briefly, and then in earnest those that may still win.
@@ -165,15 +178,7 @@ impl<'a> Ranking<'a> {
         if !best.puzzle.spells_only_letters(&best.letters) {
             return Some(Doubt::NotAllLetters);
         }
-        let is_rival = |&index: &usize| {
-            let other = &self.readings[index];
-            let lead = if best.is_regular && !other.is_regular {
-                CLEAR_LEAD_OVER_IRREGULAR
-            } else {
-                CLEAR_LEAD
-            };
-            best.score - other.score < lead
-        };
+        let is_rival = |&index: &usize| !best.clearly_beats(&self.readings[index]);
         (1..self.readings.len()).find(is_rival).map(Doubt::Rival)
     }
 }
@@ -198,14 +203,31 @@ impl<'a> Reading<'a> {
             None => (letters, any_key + ODDITY),
         };
         let oddity = if puzzle.spacing == Spacing::Unspaced { ODDITY } else { 0.0 };
-        let score = puzzle.gain(&letters) - (regular.len() as f64).ln() - price - oddity;
-        Self { puzzle, letters, is_regular: matches!(nearest, Some((0, _))), score }
+        let gain = puzzle.gain(&letters);
+        let score = gain - (regular.len() as f64).ln() - price - oddity;
+        Self { puzzle, letters, departures: nearest.map(|(count, _)| count), gain, score }
+    }
+
+    fn is_regular(&self) -> bool {
+        self.departures == Some(0)
+    }
+
+    fn clearly_beats(&self, other: &Self) -> bool {
+        let lead = self.score - other.score;
+        match (self.is_regular(), other.is_regular()) {
+            (true, false) => {
+                let is_one_swap = matches!(other.departures, Some(1 | 2));
+                let is_better_swap = is_one_swap && other.gain - self.gain > LUCKY_SWAP;
+                lead >= CLEAR_LEAD_OVER_IRREGULAR && !is_better_swap
+            }
+            (false, false) if self.puzzle.length >= LONG_SAMPLE => lead >= CLEAR_LEAD_WHEN_LONG,
+            _ => lead >= CLEAR_LEAD,
+        }
     }
 
     fn is_language(&self) -> bool {
-        let is_fluent =
-            || self.puzzle.gain(&self.letters) >= FLUENT_GAIN * self.puzzle.length as f64;
-        self.score >= CLEAR_LEAD && (self.is_regular || is_fluent())
+        let is_fluent = self.gain >= FLUENT_GAIN * self.puzzle.length as f64;
+        self.score >= CLEAR_LEAD && (self.is_regular() || is_fluent)
     }
 
     fn candidate(&self) -> Candidate {
@@ -215,13 +237,13 @@ impl<'a> Reading<'a> {
                 (OTHER, true) => digits.next(),
                 (OTHER, false) => None,
                 (letter, is_used) => {
-                    (is_used || self.is_regular).then(|| char::from(b'A' + letter))
+                    (is_used || self.is_regular()).then(|| char::from(b'A' + letter))
                 }
             }
         });
         Candidate {
             key,
-            regular: self.is_regular,
+            regular: self.is_regular(),
             language: self.puzzle.language,
             score: self.score,
         }

@@ -34,7 +34,7 @@ fn any_notes_rests_and_messages_survive_every_notation() {
                 + "\n"
         };
         let text = [message(), message(), message()].concat();
-        let score = staves::encode(&text, &key, Octave::Nearest).unwrap();
+        let score = staves::encode(&text, &key, Octave::Nearest).unwrap().score;
         assert_eq!(score.decipher(&key).unwrap(), text.lines().collect::<Vec<_>>());
         for notation in READABLE {
             let mut bytes = Vec::new();
@@ -62,8 +62,12 @@ fn accents_fold_unless_the_key_has_them() {
         assert_eq!((run.status, run.json_errors().len()), (0, 1));
     }
     let key = "AĄBCĆDEĘFGHIJKLŁMNŃOÓPRSŚTUWYZŹŻ____".parse().unwrap();
-    let score = staves::encode("Zaz\u{307}ółć é", &key, Octave::Low).unwrap();
+    let score = staves::encode("Zaz\u{307}ółć é", &key, Octave::Low).unwrap().score;
     assert_eq!(score.decipher(&key).unwrap(), ["ZAŻÓŁĆ E"]);
+    let warning = |text| staves::encode(text, &key, Octave::Low).unwrap().warning;
+    assert!(warning("Zażółć").is_none());
+    let lost = warning("Zażółć é").unwrap();
+    assert_eq!((lost.code(), lost.column()), ("staves::accent", Some(8)));
     for foreign in ["aЖ", "a€", "a_", "a×", "a\t"] {
         let error = staves::encode(foreign, &Key::default(), Octave::Low).unwrap_err();
         assert_eq!((error.code(), error.column()), ("staves::unspellable", Some(2)));
@@ -118,12 +122,41 @@ fn explain_folds_to_the_width_and_loses_no_letter() {
 }
 
 #[test]
-fn explain_shows_a_note_that_spells_nothing_and_keeps_its_json_whole() {
+fn explain_shows_a_note_that_spells_nothing_and_carries_on() {
     let run = unriddle("staves explain --format json").stdin("A\n\nB G2\n\nc").finish();
     let json: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap();
     let glyph = &json["staves"][1]["glyphs"][1];
     assert_eq!((run.status, glyph["letter"].is_null()), (1, true));
     assert_eq!((glyph["pitch"].as_str(), glyph["line"].as_u64()), (Some("G4"), Some(3)));
+    assert_eq!((&json["staves"][2]["message"], &json["complete"]), (&"J".into(), &true.into()));
+}
+
+#[test]
+fn explain_says_when_a_malformed_stave_cuts_it_short() {
+    let explain = unriddle("staves explain --format json --error-format json");
+    let run = explain.stdin("G2\n\nG2\n\n^A\n\nG2").finish();
+    let json: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap();
+    assert_eq!((json["staves"].as_array().unwrap().len(), &json["complete"]), (2, &false.into()));
+    assert_eq!(run.json_errors().len(), 4);
+}
+
+#[test]
+fn a_score_names_the_note_that_its_key_leaves_unused() {
+    let error = Score::read(&b"A\n\nB z G2"[..]).unwrap().decipher(&Key::default()).unwrap_err();
+    assert_eq!(error.code(), "staves::no_letter");
+    assert_eq!(error.to_string(), "message 2, glyph 3: the quarter note on G4 spells nothing");
+}
+
+#[test]
+fn the_input_is_replaced_only_by_what_can_be_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.abc");
+    fs::write(&path, "A B").unwrap();
+    for (notation, status) in [("wav", 2), ("svg", 2), ("midi", 0), ("ascii", 0), ("abc", 0)] {
+        let convert = unriddle(&format!("staves convert a.abc --to {notation} -o ./a.abc"));
+        assert_eq!(convert.in_folder(&folder).finish().status, status, "{notation}");
+        assert_eq!(read(fs::read(&path).unwrap()), ["HI"], "{notation}");
+    }
 }
 
 #[test]

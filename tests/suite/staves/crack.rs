@@ -19,9 +19,9 @@ const SHUFFLED: &str = "QW_ERTYUIOPASDFGHJKL_ZXCVBNM";
 
 /// The best reading of `text` under `key`, and whether it is a clear winner.
 fn crack(text: &str, key: &str) -> (String, bool) {
-    let score = staves::encode(text, &key.parse().unwrap(), Octave::Nearest).unwrap();
+    let score = staves::encode(text, &key.parse().unwrap(), Octave::Nearest).unwrap().score;
     let cracked = staves::crack(&score, Language::ALL);
-    (score.decipher(&cracked.candidates[0].key).unwrap().join("\n"), cracked.confident)
+    (score.decipher(&cracked.candidates[0].key).unwrap().join("\n"), cracked.is_confident())
 }
 
 #[test]
@@ -31,9 +31,9 @@ fn regular_keys_are_found() {
     // A step that is prime to 672 meets every order, rotation and direction.
     for key in keys.iter().step_by(5) {
         let key: Key = key.parse().unwrap();
-        let score = staves::encode(&ENGLISH[..80], &key, Octave::Low).unwrap();
+        let score = staves::encode(&ENGLISH[..80], &key, Octave::Low).unwrap().score;
         let cracked = staves::crack(&score, &[Language::English]);
-        assert_eq!((&cracked.candidates[0].key, cracked.confident), (&key, true));
+        assert_eq!((&cracked.candidates[0].key, cracked.is_confident()), (&key, true));
     }
 }
 
@@ -100,4 +100,13 @@ fn each_printed_key_decodes_to_its_messages_and_a_rerun_prints_the_same() {
 fn rests_alone_are_undecided() {
     let run = unriddle("staves crack --format json").stdin("z z").finish();
     assert_eq!((run.status, run.text().trim()), (3, r#"{"confident":false,"candidates":[]}"#));
+}
+
+#[test]
+fn a_regular_key_that_one_swap_improves_is_no_clear_winner() {
+    let text = "THE QUEEN WAS IN THE GARDEN";
+    assert_eq!(crack(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ__"), (text.to_owned(), true));
+    for key in ["ABCDEGFHIJKLMNOPQRSTUVWXYZ__", "ABCDEFMHIJKLGNOPQRSTUVWXYZ__"] {
+        assert!(!crack(text, key).1, "{key}");
+    }
 }

@@ -21,6 +21,7 @@ fn written(text: &str, notation: Notation) -> Vec<u8> {
     let mut bytes = Vec::new();
     staves::encode(text, &Key::default(), Octave::Nearest)
         .unwrap()
+        .score
         .write(notation, &mut bytes)
         .unwrap();
     bytes
