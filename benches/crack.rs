@@ -59,7 +59,7 @@ const ROWS: &[Row] = &[
     },
 ];
 
-const REGULAR_ROWS: [&str; 2] = [ROWS[0].name, ROWS[1].name];
+const REGULAR_ROWS: [&str; 3] = ["regular", "regular, no spaces", "shifted alphabet"];
 
 fn main() {
     let trials = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000);

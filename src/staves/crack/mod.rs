@@ -82,7 +82,7 @@ pub struct Candidate {
     /// Unless the key is regular, it has `_` for each note that the messages do not use, and a
     /// digit for each that seems to be no letter.
     pub key: Key,
-    /// Whether the key holds the alphabet in order, by rows or by columns.
+    /// Whether the key holds the alphabet in order, by rows or by columns, or shifted.
     pub regular: bool,
     /// The language that it reads best in.
     pub language: Language,
@@ -92,7 +92,7 @@ pub struct Candidate {
 
 /// Finds the key of all the messages of `score` together, if they are in one of `languages`.
 ///
-/// It tries the 672 regular keys and, unless one is a clear winner, searches all substitutions.
+/// It tries the 722 regular keys and, unless one is a clear winner, searches all substitutions.
 /// The same input gives the same result.
 pub fn crack(score: &Score, languages: &[Language]) -> Cracked {
     let sample = Sample::new(score.messages());
@@ -106,7 +106,7 @@ pub fn crack(score: &Score, languages: &[Language]) -> Cracked {
     if let Some(&Reading { puzzle, letters, .. }) = ranking.readings.first() {
         ranking.add(puzzle, puzzle.climb(letters));
     }
-    if ranking.doubt().is_some() || !ranking.readings[0].is_regular() {
+    if ranking.doubt().is_some() || !ranking.readings[0].is_regular {
         ranking.search(&puzzles);
     }
     let (doubt, candidates) = (ranking.doubt(), ranking.readings.iter().map(Reading::candidate));
@@ -130,8 +130,7 @@ fn puzzles(sample: &Sample, languages: &[Language]) -> Vec<Puzzle> {
 struct Reading<'a> {
     puzzle: &'a Puzzle,
     letters: Letters,
-    /// The notes that read otherwise than under the nearest regular key, if its layout has one.
-    departures: Option<usize>,
+    is_regular: bool,
     /// The score before the key's price is paid.
     gain: f64,
     score: f64,
@@ -205,19 +204,20 @@ impl<'a> Reading<'a> {
         let oddity = if puzzle.spacing == Spacing::Unspaced { ODDITY } else { 0.0 };
         let gain = puzzle.gain(&letters);
         let score = gain - (regular.len() as f64).ln() - price - oddity;
-        Self { puzzle, letters, departures: nearest.map(|(count, _)| count), gain, score }
+        Self { puzzle, letters, is_regular: matches!(nearest, Some((0, _))), gain, score }
     }
 
-    fn is_regular(&self) -> bool {
-        self.departures == Some(0)
+    fn is_one_swap_from(&self, other: &Self) -> bool {
+        let text = other.puzzle.text(&other.letters);
+        self.puzzle.neighbours(self.letters).any(|letters| self.puzzle.text(&letters) == text)
     }
 
     fn clearly_beats(&self, other: &Self) -> bool {
         let lead = self.score - other.score;
-        match (self.is_regular(), other.is_regular()) {
+        match (self.is_regular, other.is_regular) {
             (true, false) => {
-                let is_one_swap = matches!(other.departures, Some(1 | 2));
-                let is_better_swap = is_one_swap && other.gain - self.gain > LUCKY_SWAP;
+                let is_better_swap =
+                    other.gain - self.gain > LUCKY_SWAP && self.is_one_swap_from(other);
                 lead >= CLEAR_LEAD_OVER_IRREGULAR && !is_better_swap
             }
             (false, false) if self.puzzle.length >= LONG_SAMPLE => lead >= CLEAR_LEAD_WHEN_LONG,
@@ -227,7 +227,7 @@ impl<'a> Reading<'a> {
 
     fn is_language(&self) -> bool {
         let is_fluent = self.gain >= FLUENT_GAIN * self.puzzle.length as f64;
-        self.score >= CLEAR_LEAD && (self.is_regular() || is_fluent)
+        self.score >= CLEAR_LEAD && (self.is_regular || is_fluent)
     }
 
     fn candidate(&self) -> Candidate {
@@ -237,13 +237,13 @@ impl<'a> Reading<'a> {
                 (OTHER, true) => digits.next(),
                 (OTHER, false) => None,
                 (letter, is_used) => {
-                    (is_used || self.is_regular()).then(|| char::from(b'A' + letter))
+                    (is_used || self.is_regular).then(|| char::from(b'A' + letter))
                 }
             }
         });
         Candidate {
             key,
-            regular: self.is_regular(),
+            regular: self.is_regular,
             language: self.puzzle.language,
             score: self.score,
         }

@@ -6,7 +6,7 @@ const LENGTHS: usize = 4;
 const NAMES: usize = 7;
 
 /// Every order of the lengths, every rotation and direction of the notes, by rows and by columns.
-/// The default key is the first.
+/// The default key is the first. Last come the alphabet backwards and shifted, which people choose.
 pub fn keys() -> Vec<Letters> {
     let mut keys = Vec::new();
     for by_rows in [true, false] {
@@ -21,6 +21,15 @@ pub fn keys() -> Vec<Letters> {
             }
         }
     }
+    let (letters, cells) = (usize::from(EDGE), LENGTHS * NAMES);
+    let of_letters = |position: &dyn Fn(usize) -> usize| {
+        alphabet(|cell| if cell < letters { position(cell) } else { cell })
+    };
+    keys.push(of_letters(&|cell| letters - 1 - cell));
+    keys.extend((1..letters).map(|shift| of_letters(&|cell| (cell + shift) % letters)));
+    // A shift by whole rows is one of the orders above.
+    let shifts = (1..cells).filter(|shift| shift % NAMES != 0);
+    keys.extend(shifts.map(|shift| alphabet(|cell| (cell + shift) % cells)));
     keys
 }
 

@@ -110,3 +110,15 @@ fn a_regular_key_that_one_swap_improves_is_no_clear_winner() {
         assert!(!crack(text, key).1, "{key}");
     }
 }
+
+#[test]
+fn a_reversed_or_shifted_alphabet_is_found_in_a_short_text() {
+    let text = "MEET ME AT THE OLD BRIDGE";
+    for key in [
+        "ZYXWVUTSRQPONMLKJIHGFEDCBA__",
+        "__ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+        "NOPQRSTUVWXYZABCDEFGHIJKLM__",
+    ] {
+        assert_eq!(crack(text, key), (text.to_owned(), true), "{key}");
+    }
+}
