@@ -11,6 +11,8 @@ use crate::report::Class;
 use crate::source::{Character, Line, Span};
 use crate::{Error, limits};
 
+const NO_BREAK_SPACE: char = '\u{A0}';
+
 /// Which note to write for a letter that has several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,7 +50,7 @@ impl Speller {
         let mut symbols = Vec::new();
         let mut previous = Pitch::MIDDLE;
         for (span, character, lost_mark) in characters(line) {
-            if character == ' ' && !lost_mark {
+            if matches!(character, ' ' | NO_BREAK_SPACE) && !lost_mark {
                 symbols.push(Symbol::Rest);
             } else {
                 for letter in self.letters(line, span, character, lost_mark)?.chars() {
@@ -84,13 +86,13 @@ impl Speller {
             None => return Err(self.unspellable(line, span)),
         };
         if (lost_mark || !is_spelled) && self.folded.is_none() {
-            let warning =
-                Error::new("staves::accent", "letters with accents are written without them")
-                    .with_class(Class::Warning)
-                    .with_labels([line.label(span, format!("the first becomes {letters}"))])
-                    .with_help(
-                        "the key has no note for them; a key of 36 characters has room for some",
-                    );
+            let warning = Error::new(
+                "staves::accent",
+                "accented or joined letters are written as plain ones",
+            )
+            .with_class(Class::Warning)
+            .with_labels([line.label(span, format!("the first becomes {letters}"))])
+            .with_help("the key has no note for them; a key of 36 characters has room for some");
             self.folded = Some(warning);
         }
         Ok(letters)

@@ -29,6 +29,8 @@ pub enum Refusal {
     LooseBroken,
     HiddenNotes,
     NotesInField,
+    BareLetter,
+    SmallField,
     Unit,
     Meter,
     Key,
@@ -131,6 +133,19 @@ impl Refusal {
                 "notes, or a field?",
                 "delete the colon; if this is a field, move it to the header",
             ],
+            Self::BareLetter => [
+                "staves::abc_syntax",
+                "this letter is no note",
+                "a decoration only after `X:` or `K:`",
+                "notes are `E F G A B c d e f`, and what Polish and German call H is `B`\n\
+                 to turn text into staves, use `unriddle staves encode`",
+            ],
+            Self::SmallField => [
+                "staves::abc_field",
+                "the name of this field needs a capital letter",
+                "this would be ignored",
+                "write `K:`, `L:`, `V:` or `X:`",
+            ],
             Self::Unit => [
                 "staves::abc_field",
                 "`L:` needs a fraction",
@@ -190,6 +205,7 @@ fn cure(found: Character) -> &'static str {
     match found.value {
         Some('H' | 'h') => "the note that Polish and German call H is `B` in ABC",
         Some('.') => "a dotted note is written with its length: `A3/2` under `L:1/8`",
+        Some('+') => "a decoration is written `!fermata!`, and a chord cannot be read",
         Some('#' | '♯' | '♭') => "the cipher has no sharps or flats",
         Some('0'..='9' | '/') => "a length follows its note with no space: `A2`, `A/2`",
         Some('[' | ']') => "brackets hold a field, `[L:1/8]`, or belong to a bar line, `|]`",
@@ -220,7 +236,7 @@ pub fn length(sixteenths: f64, unit: f64) -> Error {
         spellings.collect::<Option<Vec<_>>>().map(|all| format!(": here {}", all.join(", ")));
     Error::new("staves::length", format!("this note lasts {shown} sixteenths")).with_help(format!(
         "the cipher's notes last 1, 2, 3 or 4 sixteenths{}\n\
-         under a line `L:1/16` they are `A`, `A2`, `A3`, `A4`",
+         under a line `L:1/16` they are `A`, `A2`, `A3`, `A4`: a digit is a length, not an octave",
         spellings.unwrap_or_default()
     ))
 }
@@ -237,7 +253,10 @@ pub fn outside_tune(line: Line<'_>) -> Error {
 pub fn prose(line: Line<'_>) -> Error {
     Error::new("staves::stray_text", "a title or other text stands among the notes")
         .with_labels([line.label_all("not ABC music")])
-        .with_help("delete it, or start it with `T:` for a title or `%` for a remark")
+        .with_help(
+            "delete it, or start it with `T:` for a title or `%` for a remark\n\
+             to turn text into staves, use `unriddle staves encode`",
+        )
 }
 
 pub fn open_block(line: Line<'_>) -> Error {

@@ -36,6 +36,8 @@ pub struct Settings {
     /// Shared, since every tune starts with a copy of the file's settings.
     voice: Option<Rc<[u8]>>,
     parts: Parts,
+    /// Whether `X:` or `K:` has shown that this is ABC, and not just letters.
+    has_header: bool,
     is_in_body: bool,
     /// The name of the field that `+:` would continue.
     last_field: u8,
@@ -60,6 +62,10 @@ impl Settings {
     /// The sixteenths in a bar, if the tune has a meter.
     pub fn bar(&self) -> Option<f64> {
         self.meter.map(|meter| meter * 16.0)
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.has_header
     }
 
     /// From here on, a new meter leaves the unit as it is.
@@ -107,12 +113,18 @@ impl Settings {
             b'A'..=b'G' | b'a'..=b'g' if self.is_in_body && is_music(value) => {
                 return Err(refuse(Refusal::NotesInField, field.value));
             }
+            b'U' => {
+                let name = value.split(|byte| b"!+".contains(byte)).nth(1).unwrap_or_default();
+                check_decoration(name).map_err(|why| refuse(why, field.value))?;
+            }
+            b'k' | b'l' | b'v' | b'x' => return Err(refuse(Refusal::SmallField, field.value)),
             b'm' => return Err(refuse(Refusal::Macro, field.value)),
             b'+' if b"KLMV".contains(&self.last_field) => {
                 return Err(refuse(Refusal::Continuation, field.value));
             }
             _ => {}
         }
+        self.has_header |= matches!(field.name, b'X' | b'K');
         self.last_field = field.name;
         Ok(())
     }
@@ -216,4 +228,20 @@ fn check_directive(text: &[u8]) -> Result<(), Refusal> {
 
 fn is_zero(number: &[u8]) -> bool {
     matches!(number, b"0" | b"+0" | b"-0")
+}
+
+/// A few decorations move pitches, or send the player elsewhere.
+pub fn check_decoration(name: &[u8]) -> Result<(), Refusal> {
+    let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start.as_bytes()));
+    // Old programs break lines with `!`, and the notes between two of those are no decoration.
+    let is_loudness = matches!(name, b"f" | b"ff" | b"fff" | b"ffff" | b"fz");
+    if starts(&["8va", "8vb", "15ma", "15mb"]) {
+        Err(Refusal::Transposition)
+    } else if starts(&["D.C.", "D.S.", "dacapo", "dacoda"]) {
+        Err(Refusal::Repeat)
+    } else if is_music(name) && !is_loudness {
+        Err(Refusal::HiddenNotes)
+    } else {
+        Ok(())
+    }
 }

@@ -27,12 +27,14 @@ pub fn is_music(text: &[u8]) -> bool {
 pub fn may_be_music(line: Line<'_>) -> bool {
     let (mut sounds, mut foreign) = (0, 0);
     let (mut has_word, mut is_after_foreign) = (false, false);
+    let mut has_bar_line = false;
     let mut left = line.text;
     for _ in 0..MOST_SLIPS {
         let mut read = 0;
         let parsed = syntax::elements(Line::only(left)).try_for_each(|element| {
             element.map(|element| {
                 sounds += usize::from(is_sound(element));
+                has_bar_line |= element.kind == Kind::Bar;
                 read = element.span.end();
             })
         });
@@ -47,7 +49,12 @@ pub fn may_be_music(line: Line<'_>) -> bool {
         is_after_foreign = is_foreign;
         left = &left[read + size..];
     }
-    sounds > if has_word { 3 * foreign } else { 0 }
+    let sounds_a_letter = match (has_word, has_bar_line) {
+        (false, _) => 0,
+        (true, true) => 1,
+        (true, false) => 3,
+    };
+    sounds > sounds_a_letter * foreign
 }
 
 /// Words, such as a title, which deserve one message and not that of their first odd letter.

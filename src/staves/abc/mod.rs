@@ -89,7 +89,7 @@ impl Reader<'_> {
                 None if text.is_empty() => {}
                 None if starts_tune(line) => {
                     self.shape = Shape::Numbered;
-                    tune = Some(Tune::new(line, self.defaults.clone()));
+                    tune.insert(Tune::new(line, self.defaults.clone())).read(line)?;
                 }
                 None if self.shape == Shape::Bare && is_music_line(line) => {
                     tune.insert(Tune::new(line, self.defaults.clone())).read(line)?;

@@ -1,8 +1,8 @@
 //! Turns the elements of one tune into glyphs. All lengths here are in sixteenths.
 
 use super::errors::{self, Refusal};
-use super::fields::Settings;
-use super::likeness::{is_music, is_prose};
+use super::fields::{Settings, check_decoration};
+use super::likeness::is_prose;
 use super::syntax::{self, Element, Kind, Sound, Written};
 use crate::source::{Line, LineBuf, Span};
 use crate::staves::ast::{Length, Note, Pitch, Stave, Symbol, too_long};
@@ -80,8 +80,18 @@ impl Tune {
             return Err(errors::prose(line));
         }
         let offset = self.passage.push(line);
+        let mut read = 0;
         syntax::elements(line).try_for_each(|element| {
-            self.take(line, offset, element.map_err(|fault| errors::syntax(line, fault))?)
+            let element = element.map_err(|fault| errors::syntax(line, fault))?;
+            // Only one-letter decorations stand between elements. With no header, they are words.
+            if let Some(at) =
+                (read..element.span.start()).find(|&at| line.text[at].is_ascii_alphabetic())
+                && !self.settings.has_header()
+            {
+                return Err(Refusal::BareLetter.at(line, Span::byte(at)));
+            }
+            read = element.span.end();
+            self.take(line, offset, element)
         })
     }
 
@@ -114,7 +124,10 @@ impl Tune {
                 self.filled = 0.0;
             }
             Kind::Field(field) => self.settings.apply(line, field)?,
-            Kind::Decoration => check_decoration(line.slice(element.span)).or_else(refuse)?,
+            Kind::Decoration => {
+                let text = line.slice(element.span);
+                check_decoration(&text[1..text.len() - 1]).or_else(refuse)?;
+            }
             Kind::Repeat => return refuse(Refusal::Repeat),
             Kind::Chord => return refuse(Refusal::Chord),
             Kind::Tuplet => return refuse(Refusal::Tuplet),
@@ -214,21 +227,4 @@ fn on_stave(written: Written, line: Line<'_>, span: Span) -> Result<Pitch, Error
     }
     let step = usize::try_from(written.steps - BOTTOM_LINE).ok();
     step.and_then(Pitch::from_step).ok_or_else(|| errors::off_stave(line, span, written.steps))
-}
-
-/// `text` is `!name!`. A few decorations move pitches, or send the player elsewhere.
-fn check_decoration(text: &[u8]) -> Result<(), Refusal> {
-    let name = &text[1..text.len() - 1];
-    let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start.as_bytes()));
-    // Old programs break lines with `!`, and the notes between two of those are no decoration.
-    let is_loudness = matches!(name, b"f" | b"ff" | b"fff" | b"ffff" | b"fz");
-    if starts(&["8va", "8vb", "15ma", "15mb"]) {
-        Err(Refusal::Transposition)
-    } else if starts(&["D.C.", "D.S.", "dacapo", "dacoda"]) {
-        Err(Refusal::Repeat)
-    } else if is_music(name) && !is_loudness {
-        Err(Refusal::HiddenNotes)
-    } else {
-        Ok(())
-    }
 }

@@ -18,6 +18,15 @@ const DRUMS: u8 = 9;
 /// A fifth of a semitone, at the usual range of two semitones.
 const AUDIBLE_BEND: i16 = 819;
 
+/// The controllers that choose a parameter, unregistered or registered, and the one that sets it.
+const UNREGISTERED: [u8; 2] = [99, 98];
+const REGISTERED: [u8; 2] = [101, 100];
+const DATA_ENTRY: u8 = 6;
+
+/// The registered parameter that transposes a channel, and its value for none.
+const COARSE_TUNING: [u8; 2] = [0, 2];
+const IN_TUNE: u8 = 64;
+
 /// Where a RIFF wrapper puts the file proper.
 const RIFF_PREFIX_BYTES: usize = 20;
 
@@ -34,6 +43,8 @@ pub struct Track {
     /// In order of their starts.
     pub notes: Vec<Sounded>,
     pub end: u32,
+    /// The registered parameter that each channel has chosen.
+    parameters: [[u8; 2]; 16],
 }
 
 #[derive(Clone, Copy)]
@@ -193,6 +204,21 @@ impl Track {
                 {
                     self.notes[index] =
                         Sounded { end: tick, is_released: true, ..self.notes[index] };
+                }
+            }
+            MidiMessage::Controller { controller, value } => {
+                let (controller, value) = (controller.as_int(), value.as_int());
+                let parameter = &mut self.parameters[usize::from(channel)];
+                if let Some(half) = REGISTERED.iter().position(|&half| half == controller) {
+                    parameter[half] = value;
+                } else if UNREGISTERED.contains(&controller) {
+                    *parameter = Default::default();
+                } else if controller == DATA_ENTRY
+                    && *parameter == COARSE_TUNING
+                    && value != IN_TUNE
+                {
+                    let error = next.error("staves::pitch", "coarse tuning transposes the notes");
+                    return Err(error.with_help("remove it, and write each note at its own pitch"));
                 }
             }
             MidiMessage::PitchBend { bend } if bend.as_int().abs() > AUDIBLE_BEND => {

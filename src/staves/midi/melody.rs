@@ -2,7 +2,7 @@
 
 use super::file::{File, Sounded};
 use super::length::{LENGTHS, Timed, check_staccato};
-use super::{Part, SLACK, too_many_glyphs};
+use super::{END_MARKER, Part, SLACK, too_many_glyphs};
 use crate::Error;
 use crate::staves::ast::{Note, Pitch, Stave, Symbol};
 use crate::staves::origin::{Moment, Origin};
@@ -31,6 +31,14 @@ pub fn stave(file: &File, part: &Part, room: usize) -> Result<Stave, Error> {
             return Err(error.with_help(format!(
                 "{LENGTHS}: remove triplets and swing, or quantise to sixteenths"
             )));
+        }
+        // An end marker at the very start may be that of the message before.
+        if part.closed.is_some_and(|end| end > part.start && start >= time(end).round()) {
+            let message = format!("this note follows the marker `{END_MARKER}`");
+            let error = here.error("staves::outside_tune", message);
+            return Err(
+                error.with_help("move the marker, or start a message with one like `Stave 2`")
+            );
         }
         if !sounded.is_released {
             let error = here.error("staves::bad_midi", "this note never ends");

@@ -33,6 +33,8 @@ struct Part {
     track: usize,
     notes: Range<usize>,
     start: u32,
+    /// Where a marker ends the message.
+    closed: Option<u32>,
     /// Known only where rests are exact: other programs pad the end of a track.
     end: Option<u32>,
 }
@@ -89,7 +91,7 @@ fn parts(file: &File) -> Result<Vec<Part>, Error> {
     let parts = voices.iter().enumerate().map(|(turn, &(index, track))| {
         // The silence before a later track is the earlier ones playing.
         let start = if turn == 0 { 0 } else { track.notes[0].start };
-        Part { track: index, notes: 0..track.notes.len(), start, end: None }
+        Part { track: index, notes: 0..track.notes.len(), start, closed: None, end: None }
     });
     Ok(parts.collect())
 }
@@ -109,12 +111,10 @@ fn divide(file: &File, index: usize) -> Vec<Part> {
     let part = |(number, &start): (usize, &u32)| {
         let next = starts.get(number + 1).copied();
         let marked_end = marks.ends.get(marks.ends.partition_point(|&end| end < start));
-        let end = match marked_end {
-            Some(&end) if next.is_none_or(|next| end <= next) => Some(end),
-            _ => next.is_none().then_some(track.end),
-        };
+        let closed = marked_end.copied().filter(|&end| next.is_none_or(|next| end <= next));
+        let end = closed.or(next.is_none().then_some(track.end));
         let notes = notes_before(start)..next.map_or(track.notes.len(), notes_before);
-        Part { track: index, notes, start, end: end.filter(|_| marks.has_exact_rests) }
+        Part { track: index, notes, start, closed, end: end.filter(|_| marks.has_exact_rests) }
     };
     starts.iter().enumerate().map(part).collect()
 }

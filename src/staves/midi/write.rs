@@ -28,8 +28,10 @@ pub fn bytes(messages: &[Vec<Symbol>]) -> Result<Vec<u8>, Error> {
     }
     let names: Vec<_> =
         (1..=messages.len()).map(|number| format!("{START_MARKER}{number}")).collect();
-    let mut track = Track { events: Vec::with_capacity(events + 3), waited: 0 };
+    let mut track = Track { events: Vec::with_capacity(events + 4), waited: 0 };
     track.meta(MetaMessage::Text(EXACT_RESTS.as_bytes()));
+    // With no key signature, notation programs guess one.
+    track.meta(MetaMessage::KeySignature(0, false));
     track.meta(MetaMessage::Tempo(u24::new(60_000_000 / QUARTERS_A_MINUTE)));
     for (index, (symbols, name)) in messages.iter().zip(&names).enumerate() {
         track.waited += if index == 0 { 0 } else { PAUSE_SIXTEENTHS };

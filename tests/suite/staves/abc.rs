@@ -33,7 +33,7 @@ fn music_spells_its_letters() {
         ("X:1\nP:A\nK:C\nP:A\nA B", "HI"),
         ("X:1\nK:C\nP:A\nA\nP:B\nB", "HI"),
         ("!f!A !ffff!B !fz!c !<(!d !coda!e !3!f", "HIJKLM"),
-        ("\"G7\"!trill!A (B.c) Hd \\ % e\nw: a b\n$ `y2 e !", "HIJKL"),
+        ("K:C\n\"G7\"!trill!A (B.c) Hd \\ % e\nw: a b\n$ `y2 e !", "HIJKL"),
         ("X:1\nV:a clef=treble\nK:C\n[V:a] A\nV:a\nB", "HI"),
         ("%-\n%-\n%-\n%-\n%-\nX:1\nK:C\n|]", ""),
     ] {
@@ -114,6 +114,11 @@ fn what_the_cipher_cannot_hold_is_refused_in_its_place() {
         ("%%MIDI transpose 2", "clef", 3),
         ("%%begintext", "abc_syntax", 1),
         ("K:C A B c", "abc_field", 5),
+        ("l:1/16", "abc_field", 3),
+        ("k:G", "abc_field", 3),
+        ("x:2", "abc_field", 3),
+        ("A [l:1/16] B", "abc_field", 6),
+        ("U:T=!8va(!", "clef", 3),
         ("L:1/0", "abc_field", 3),
         ("M:fast", "abc_field", 3),
         ("m: ~A = ABA", "abc_field", 4),
@@ -124,6 +129,14 @@ fn what_the_cipher_cannot_hold_is_refused_in_its_place() {
         let expected = (&*format!("staves::{code}"), Some(3), Some(column), 2);
         assert_eq!((error.code(), error.line(), error.column(), results.len()), expected, "{line}");
     }
+}
+
+#[test]
+fn letters_are_decorations_only_under_a_header() {
+    for text in ["ALA MA", "MESSAGE", "AHc", "L:1/8\nA .uB"] {
+        assert_eq!(read(text), ["staves::abc_syntax"], "{text}");
+    }
+    assert_eq!(read("X:1\nAHc"), ["HJ"]);
 }
 
 #[test]
@@ -140,6 +153,10 @@ fn music_between_tunes_is_refused_despite_its_slips_and_words_are_not() {
     for music in [
         "c d e2. f | A B c d |]",
         "c h d h",
+        "c d e f# G A B c |]",
+        "c d e. f",
+        "c d e 2 f |]",
+        "c2 d2 | e2 +fermata+f2 |]",
         "c# d# e#",
         "\"Am c d e",
         "\"Gsus\"!trill!c 2",

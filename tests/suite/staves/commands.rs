@@ -68,6 +68,7 @@ fn accents_fold_unless_the_key_has_them() {
     assert!(warning("Zażółć").is_none());
     let lost = warning("Zażółć é").unwrap();
     assert_eq!((lost.code(), lost.column()), ("staves::accent", Some(8)));
+    assert_eq!(read(written("a\u{A0}b", Notation::Abc)), ["A B"]);
     for foreign in ["aЖ", "a€", "a_", "a×", "a\t"] {
         let error = staves::encode(foreign, &Key::default(), Octave::Low).unwrap_err();
         assert_eq!((error.code(), error.column()), ("staves::unspellable", Some(2)));
@@ -119,6 +120,13 @@ fn explain_folds_to_the_width_and_loses_no_letter() {
         letters.collect::<String>(),
         fixture("staves/ok/sample.out").replace([' ', '\n'], "")
     );
+}
+
+#[test]
+fn explain_folds_its_heading_between_words() {
+    let mut run = unriddle("staves explain").stdin(fixture("staves/ok/sample.in"));
+    run.command.env("COLUMNS", "25");
+    assert!(run.output().contains("stave 3: PROGRAMOWANIE\nJEST JAK MUZYKA\n"));
 }
 
 #[test]

@@ -200,6 +200,12 @@ fn what_the_cipher_cannot_hold_is_refused_by_track_note_and_tick() {
         (note(60, 120, 240), "pitch", 120),
         (vec![(120, vec![0x99, 69, 80])], "pitch", 120),
         (vec![(120, vec![0xE0, 0, 0x7F])], "pitch", 120),
+        ([[101, 0], [100, 2], [6, 66]].map(|[a, b]| (120, vec![0xB0, a, b])).into(), "pitch", 120),
+        (
+            [vec![(120, b"\xFF\x06\x0CEnd of stave".into())], note(69, 240, 360)].concat(),
+            "outside_tune",
+            240,
+        ),
         (note(69, 120, 840), "length", 120),
         (note(69, 120, 180), "length", 120),
         (note(69, 160, 280), "rhythm", 160),
@@ -217,6 +223,11 @@ fn what_the_cipher_cannot_hold_is_refused_by_track_note_and_tick() {
         );
     }
     assert_eq!(read(file(0, 480, &[vec![]])), ["staves::no_notes"]);
+}
+
+#[test]
+fn a_written_file_says_that_it_is_in_c_major() {
+    assert!(written("ZRE", Notation::Midi).windows(5).any(|event| event == [0xFF, 0x59, 2, 0, 0]));
 }
 
 #[test]

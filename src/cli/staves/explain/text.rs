@@ -37,7 +37,12 @@ pub fn write_stave(
         .chars()
         .chain(stave.symbols.iter().copied().map(letter))
         .collect();
-    for part in title.chunks(width) {
+    let mut left = &title[..];
+    while !left.is_empty() {
+        let space = left.get(..width).and_then(|line| line.iter().rposition(|&c| c == ' '));
+        let end = space.filter(|_| left.len() > width).map_or(width.min(left.len()), |at| at + 1);
+        let part;
+        (part, left) = left.split_at(end);
         writeln!(out, "{}", String::from_iter(part).trim_end())?;
     }
     writeln!(out)?;
