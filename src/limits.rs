@@ -33,5 +33,8 @@ pub const WAV_SECONDS: usize = 4 * 60 * 60;
 /// The largest number that a game position can have available.
 pub const GAME_NUMBER: u32 = 65_535;
 
+/// Bytes in one line at the prompt of `game play`.
+pub const PROMPT_BYTES: usize = 4096;
+
 /// Errors shown in one run.
 pub const ERRORS_SHOWN: usize = 20;

@@ -16,13 +16,11 @@ use crate::game::commentary::choose;
 use crate::game::history::History;
 use crate::game::search::{Analysis, Goal};
 use crate::game::syntax::{self, Command};
+use crate::limits::PROMPT_BYTES;
 use crate::report::shorten;
 use crate::source::{Line, cleaned};
 
 const TIME_A_MOVE: Duration = Duration::from_secs(10);
-
-/// No command is nearly this long, so input with such a line is not meant for the prompt.
-const LONGEST_LINE: u64 = 4096;
 
 const RULES: &str = "Take numbers in turn. Every sum of multiples of taken numbers is forbidden, and who cannot move loses.";
 const COMMANDS: &str = "Type a number, or hint, undo, board, help or quit.";
@@ -170,13 +168,13 @@ impl Match<'_> {
         let mut line = Vec::new();
         io::stdin()
             .lock()
-            .take(LONGEST_LINE)
+            .take(PROMPT_BYTES as u64)
             .read_until(b'\n', &mut line)
             .map_err(Error::reading)?;
-        if line.len() as u64 == LONGEST_LINE {
+        if line.len() == PROMPT_BYTES {
             let error = Error::limit(
                 "limit::line",
-                format!("a line at the prompt is longer than {LONGEST_LINE} bytes"),
+                format!("a line at the prompt is longer than {PROMPT_BYTES} bytes"),
             );
             return Err(error.with_help(COMMANDS));
         }
