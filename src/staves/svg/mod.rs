@@ -30,7 +30,7 @@ const MOST_ROOM: f64 = 620.0;
 const STEM_OFFSET: f64 = 5.9;
 const STEM_LENGTH: f64 = 35.0;
 const FLAG_GAP: f64 = 8.5;
-const SECOND_FLAG_ROOM: f64 = 6.0;
+const SECOND_FLAG_ROOM: f64 = FLAG_GAP;
 
 /// Each message starts a new line, and ends with a final bar line.
 pub fn write(messages: &[Vec<Symbol>], out: &mut impl Write) -> io::Result<()> {
@@ -69,7 +69,8 @@ fn room_of(symbols: &[Symbol]) -> f64 {
     symbols.iter().map(room).fold(0.0, |sum, room| sum + room)
 }
 
-/// Divides a message into lines of about the same fullness. An empty message has one.
+/// Divides a message into lines of about the same fullness, between words unless they are long.
+/// An empty message has one line.
 fn wrap(mut symbols: &[Symbol]) -> Vec<&[Symbol]> {
     let mut lines = Vec::new();
     let mut left = room_of(symbols);
@@ -77,8 +78,9 @@ fn wrap(mut symbols: &[Symbol]) -> Vec<&[Symbol]> {
         let share = left / (left / MOST_ROOM).ceil();
         let count =
             (1..symbols.len()).find(|&count| room_of(&symbols[..count]) >= share).unwrap_or(1);
+        let after_word = (count * 2 / 3..count).rfind(|&at| symbols[at] == Symbol::Rest);
         let line;
-        (line, symbols) = symbols.split_at(count);
+        (line, symbols) = symbols.split_at(after_word.map_or(count, |rest| rest + 1));
         left -= room_of(line);
         lines.push(line);
     }

@@ -104,3 +104,11 @@ fn the_sound_has_no_clicks() {
     let bend = padded.windows(3).fold(0.0, |most, s| (s[0] - 2.0 * s[1] + s[2]).abs().max(most));
     assert!(bend < 0.015, "{bend}");
 }
+
+#[test]
+fn the_picture_wraps_between_words() {
+    let svg = String::from_utf8(written(&"WORD ".repeat(19), Notation::Svg)).unwrap();
+    let shapes: Vec<_> = svg.split("href=\"#").filter_map(|rest| rest.split('"').next()).collect();
+    let line_ends: Vec<_> = shapes.windows(2).filter(|pair| pair[1] == "bar").collect();
+    assert!(!line_ends.is_empty() && line_ends.iter().all(|pair| pair[0] == "rest"));
+}
