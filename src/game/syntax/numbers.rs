@@ -4,32 +4,27 @@ use nom::bytes::complete::{take_while, take_while1};
 use nom::combinator::eof;
 use nom::multi::fold_many1;
 use nom::sequence::{preceded, terminated};
-use nom::{AsChar, Input, Offset, Parser};
+use nom::{AsChar, Finish, Offset, Parser};
 
 use crate::Error;
-use crate::source::parse::{Located, Number, Parsed, Text, fail, parse_line};
+use crate::source::parse::Number;
 use crate::source::{Character, Line};
 
 /// `numbers = *WSP number *(1*WSP number) *WSP`, into a vector that a batch keeps between lines.
+///
+/// A located input counts line breaks at every step, which would double the time of a batch. So
+/// the line is parsed as plain bytes, and each number is located by its offset.
 #[inline]
 pub fn numbers(line: Line<'_>, numbers: &mut Vec<Number>) -> Result<(), Error> {
     numbers.clear();
-    parse_line(line, |input| list(input, numbers)).map_err(|fault| unexpected(line, fault.at))
-}
-
-/// A located input counts line breaks at every step, which would double the time of a batch. So
-/// the list is parsed on the plain bytes of `input`, and each number is located by its offset.
-#[inline]
-fn list<'a>(input: Text<'a>, numbers: &mut Vec<Number>) -> Parsed<'a, (), ()> {
-    let bytes = *input.fragment();
-    let at = |part: &[u8]| input.at() + bytes.offset(part);
+    let at = |part: &[u8]| line.text.offset(part);
     let spaces = || take_while::<_, _, nom::error::Error<_>>(u8::is_space);
     let number =
         take_while1(u8::is_dec_digit).map(|digits| Number::from_digits(digits, at(digits)));
     let all = fold_many1(terminated(number, spaces()), || (), |(), number| numbers.push(number));
-    match nom::Finish::finish(terminated(preceded(spaces(), all), eof).parse(bytes)) {
-        Ok(_) => Ok((input.take_from(bytes.len()), ())),
-        Err(error) => fail(at(error.input), ()),
+    match terminated(preceded(spaces(), all), eof).parse(line.text).finish() {
+        Ok(_) => Ok(()),
+        Err(error) => Err(unexpected(line, at(error.input))),
     }
 }
 
