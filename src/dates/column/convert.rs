@@ -170,7 +170,7 @@ impl Visitor for Converter<'_> {
     }
 
     #[inline(always)]
-    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, spelled: Spelled, time: Option<Time>) {
+    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, spelled: &Spelled, time: Option<Time>) {
         self.reach(chunk, cell);
         append(&mut self.out, &spelled.text, spelled.length.into());
         if let (Some(time), Target::Iso) = (time, self.plan.target) {

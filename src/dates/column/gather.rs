@@ -121,7 +121,7 @@ impl Visitor for Gatherer<'_> {
     }
 
     #[inline]
-    fn recall(&mut self, _: Chunk<'_>, cell: &Cell, tally: u32, _: Option<Time>) {
+    fn recall(&mut self, _: Chunk<'_>, cell: &Cell, &tally: &u32, _: Option<Time>) {
         self.gathered.columns[cell.column].tallies[tally as usize].rows += 1;
     }
 }
@@ -130,14 +130,15 @@ impl Visitor for Gatherer<'_> {
 #[inline(always)]
 fn is_plain_number(chunk: Chunk<'_>, cell: &Cell) -> bool {
     let length = cell.extent.end - cell.extent.start;
-    let (Some(&window @ [b'1'..=b'9', ..]), 1..=16) =
-        (chunk.bytes[cell.extent.start..].first_chunk::<16>(), length)
+    let (Some(&window), 1..=16) = (chunk.bytes[cell.extent.start..].first_chunk::<16>(), length)
     else {
         return false;
     };
+    // A third of all dates start with a zero, so a branch on that would often be mispredicted.
+    let bad_start = u32::from(window[0] < b'1');
     let window = u8x16::from_array(window);
     let within = (1 << length) - 1;
     let marks = u8x16::splat(b'0').simd_gt(window).to_bitmask() & within;
     let letters = window.simd_gt(u8x16::splat(b'9')).to_bitmask() & within;
-    letters | marks & marks.wrapping_sub(1) == 0
+    bad_start | letters | marks & marks.wrapping_sub(1) == 0
 }

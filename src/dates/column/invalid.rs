@@ -74,7 +74,7 @@ impl Visitor for Finder<'_> {
         is_valid.then_some(())
     }
 
-    fn recall(&mut self, _: Chunk<'_>, _: &scan::Cell, (): (), _: Option<Time>) {}
+    fn recall(&mut self, _: Chunk<'_>, _: &scan::Cell, (): &(), _: Option<Time>) {}
 }
 
 /// The diagnostic for the invalid cell at `place`. If it `stops` the run, it says how to go on.

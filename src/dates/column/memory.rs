@@ -15,7 +15,7 @@ const FIRST_SLOTS: usize = 1 << 10;
 const MOST_BYTES: usize = 4 << 20;
 
 /// A column and the whole text of a cell of 1 to 15 bytes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub struct Key {
     /// The last byte is the length, so only the key of an empty slot is all zeros.
     text: [u8; 16],
@@ -47,6 +47,13 @@ impl Key {
         Self { column: self.column | u32::from(shape) << 24, ..self }
     }
 
+    /// Unlike `!=`, this takes no branch.
+    #[inline(always)]
+    fn differs(&self, other: &Self) -> bool {
+        let texts = u128::from_le_bytes(self.text) ^ u128::from_le_bytes(other.text);
+        texts | u128::from(self.column ^ other.column) != 0
+    }
+
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.text[15] == 0
@@ -74,27 +81,27 @@ impl<V: Copy + Default> Memory<V> {
         self.hasher.hash_one(u128::from_le_bytes(key.text) ^ u128::from(key.column) << 88) as usize
     }
 
-    /// Brings the slots of `hashes` into the cache.
+    /// Takes the first step of a lookup with no branch, so that many can wait on memory at once.
+    ///
+    /// Gives the `hash` to go on with. If the table changes first, [`Self::get`] may miss the key.
     #[inline(always)]
-    pub fn fetch(&self, hashes: impl Iterator<Item = usize>) {
-        let columns = hashes.map(|hash| self.slots[hash & (self.slots.len() - 1)].0.column);
-        std::hint::black_box(columns.fold(0, u32::wrapping_add));
+    pub fn approach(&self, key: &Key, hash: usize) -> usize {
+        hash.wrapping_add(self.slots[hash & (self.slots.len() - 1)].0.differs(key).into())
     }
 
     #[inline(always)]
-    pub fn get(&self, key: &Key, hash: usize) -> Option<V> {
+    pub fn get(&self, key: &Key, hash: usize) -> Option<&V> {
         let (found, value) = &self.slots[self.slot(key, hash)];
-        (!found.is_empty()).then_some(*value)
+        (!found.is_empty()).then_some(value)
     }
 
-    /// Adds a key that is not there.
     pub fn insert(&mut self, key: Key, value: V) {
         if 2 * self.filled == self.slots.len() {
             self.make_room();
         }
         let slot = self.slot(&key, self.hash(&key));
+        self.filled += usize::from(self.slots[slot].0.is_empty());
         self.slots[slot] = (key, value);
-        self.filled += 1;
     }
 
     fn make_room(&mut self) {
@@ -115,7 +122,7 @@ impl<V: Copy + Default> Memory<V> {
         loop {
             let slot = hash & (self.slots.len() - 1);
             let found = &self.slots[slot].0;
-            if found == key || found.is_empty() {
+            if !found.differs(key) || found.is_empty() {
                 return slot;
             }
             hash = slot + 1;

@@ -29,7 +29,7 @@ pub trait Visitor {
     fn learn(&mut self, chunk: Chunk<'_>, cell: &Cell, is_split: bool) -> Option<Self::Memo>;
 
     /// Deals with a cell for which [`Self::learn`] has returned `memo`, but for its `time`.
-    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, memo: Self::Memo, time: Option<Time>);
+    fn recall(&mut self, chunk: Chunk<'_>, cell: &Cell, memo: &Self::Memo, time: Option<Time>);
 }
 
 /// The text of a field, within its quotes and padding.
@@ -86,7 +86,9 @@ impl<V: Visitor> Scanner<V> {
             *key = Key::new(chunk.bytes, cell.extent.clone(), cell.column);
             *hash = key.as_ref().map_or(0, |key| self.memory.hash(key));
         }
-        self.memory.fetch(hashes.into_iter());
+        for (key, hash) in keys.iter().zip(&mut hashes) {
+            *hash = key.as_ref().map_or(0, |key| self.memory.approach(key, *hash));
+        }
         for ((cell, key), hash) in self.batch.iter().zip(&keys).zip(hashes) {
             match key.as_ref().and_then(|key| self.memory.get(key, hash)) {
                 Some(memo) => self.visitor.recall(chunk, cell, memo, None),

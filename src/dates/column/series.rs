@@ -160,11 +160,11 @@ impl Visitor for Follower<'_> {
             *date = dated.fit(track.order).and_then(|fit| fit.date(track.years));
             steps.count += 1;
         }
-        self.recall(chunk, cell, steps, None);
+        self.recall(chunk, cell, &steps, None);
         Some(steps)
     }
 
-    fn recall(&mut self, _: Chunk<'_>, _: &Cell, steps: Steps, _: Option<Time>) {
+    fn recall(&mut self, _: Chunk<'_>, _: &Cell, steps: &Steps, _: Option<Time>) {
         let own = self.series[steps.first_track as usize..].iter_mut().take(steps.count.into());
         own.zip(steps.dates).for_each(|(series, date)| series.push(date));
     }
