@@ -13,6 +13,8 @@ use crate::source::parse::Number;
 /// Spreadsheets count days from here. It is a day early, as they take 1900 for a leap year.
 const SERIAL_EPOCH: Date = date(1899, 12, 30);
 
+const LEAP_YEAR: i16 = 2000;
+
 /// What the user has said about the dates.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
@@ -76,8 +78,12 @@ impl Fit {
             true => years.unwrap_or(Years::FOUR_DIGIT),
             false => Years { first: self.year, last: self.year },
         };
+        // Each refusal by jiff allocates, so a day that no year has is not tried in ninety centuries.
+        let exists = (1..=12).contains(&self.month)
+            && (1..=date(LEAP_YEAR, self.month, 1).days_in_month()).contains(&self.day);
         let dates = years
             .ending_in(self.year % 100)
+            .take_while(move |_| exists)
             .filter_map(move |year| Date::new(year, self.month, self.day).ok());
         dates.filter(move |date| {
             self.weekday.is_none_or(|day| day == date.weekday().to_monday_one_offset())
