@@ -24,7 +24,12 @@ struct Row {
 }
 
 const ROWS: &[Row] = &[
-    Row { name: "regular", key: regular, sizes: &[(12, 1), (20, 1)], text: prose },
+    Row {
+        name: "regular",
+        key: regular,
+        sizes: &[(12, 1), (20, 1), (50, 5), (250, 10)],
+        text: prose,
+    },
     Row { name: "regular, no spaces", key: regular, sizes: &[(12, 5), (20, 5)], text: unspaced },
     Row {
         name: "shuffled",
