@@ -101,7 +101,10 @@ impl Crack {
         }
         match cracked.doubt {
             None => Ok(()),
-            Some(doubt) => Err(undecided(doubt, &cracked.candidates, &score).in_file(&input.name)),
+            Some(doubt) => {
+                let error = undecided(doubt, &cracked.candidates, self.top.get(), &score);
+                Err(error.in_file(&input.name))
+            }
         }
     }
 }
@@ -123,7 +126,7 @@ fn write_text(out: &mut impl Write, report: &Report<'_>) -> io::Result<()> {
     Ok(())
 }
 
-fn undecided(doubt: Doubt, candidates: &[Candidate], score: &Score) -> Error {
+fn undecided(doubt: Doubt, candidates: &[Candidate], shown: usize, score: &Score) -> Error {
     const MORE: &str = "add more messages that have the same key: a regular key needs about 20 \
                         letters, and any other a few hundred";
     let (why, help) = match doubt {
@@ -142,6 +145,10 @@ fn undecided(doubt: Doubt, candidates: &[Candidate], score: &Score) -> Error {
             ),
             None => (format!("candidates 1 and {} score nearly alike", index + 1), MORE),
         },
+    };
+    let help = match doubt {
+        Doubt::Rival(index) if index >= shown => format!("--top {} shows both\n{help}", index + 1),
+        _ => help.to_owned(),
     };
     Error::new("staves::undecided", format!("no clear winner: {why}"))
         .with_class(Class::Undecided)

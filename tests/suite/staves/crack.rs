@@ -122,3 +122,14 @@ fn a_reversed_or_shifted_alphabet_is_found_in_a_short_text() {
         assert_eq!(crack(text, key), (text.to_owned(), true), "{key}");
     }
 }
+
+#[test]
+fn a_rival_that_is_not_shown_can_be_asked_for() {
+    let secret =
+        unriddle("staves encode --key ABCDEGFHIJKLMNOPQRSTUVWXYZ__ THE QUEEN WAS IN THE GARDEN");
+    let secret = secret.output();
+    let errors =
+        |top| unriddle(&format!("staves crack --top {top}")).stdin(&secret).finish().stderr;
+    assert!(errors(1).contains("--top 2 shows both"), "{}", errors(1));
+    assert!(!errors(2).contains("--top"), "{}", errors(2));
+}
