@@ -1,6 +1,7 @@
 //! Measures how often `--guess` is right, declines, or is wrong, on seeded realistic columns.
 //!
-//! Columns that their rows prove need no guess, so they are counted apart.
+//! Columns that their rows prove need no guess, so they are counted apart. `SEED=2` draws other
+//! columns.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -123,7 +124,7 @@ fn infer(columns: &[Column]) -> std::io::Result<serde_json::Value> {
 }
 
 fn main() -> std::io::Result<()> {
-    let seed = std::env::var("HINTS_SEED").map_or(1, |seed| seed.parse().expect("a number"));
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().expect("a number"));
     let mut rng = Rng::with_seed(seed);
     println!(
         "| kind | proved | left to hints | right | declined | wrong |\n|---|--:|--:|--:|--:|--:|"
