@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::ops::{ControlFlow, Range};
 
+use bstr::ByteSlice;
+
 use super::scan::{Cell, Scanner, Visitor};
 use super::target::Target;
 use super::verdict::Column;
@@ -119,6 +121,21 @@ impl Converter<'_> {
         }
         self.copied = cell.extent.end;
     }
+
+    /// Makes what was written for `cell`, from `start` on, safe as one field.
+    fn quote(&mut self, chunk: Chunk<'_>, cell: &Cell, start: usize) {
+        let text = self.out.split_off(start).replace("\"", "\"\"");
+        self.out.extend(text);
+        // A quote after padding is plain text to most readers, so new quotes go around the padding.
+        if let Some(field) =
+            fields::unquoted_field(chunk.bytes, cell.extent.clone(), chunk.delimiter)
+        {
+            self.out.insert(start - (cell.extent.start - field.start), b'"');
+            self.out.extend_from_slice(&chunk.bytes[self.copied..field.end]);
+            self.out.push(b'"');
+            self.copied = field.end;
+        }
+    }
 }
 
 impl Visitor for Converter<'_> {
@@ -150,11 +167,7 @@ impl Visitor for Converter<'_> {
         let written = &self.out[start..];
         let is_special = |&byte: &u8| byte == b'"' || byte == plan.delimiter.0;
         if plan.delimiter != Delimiter::NONE && written.iter().any(is_special) {
-            quote(
-                &mut self.out,
-                start,
-                fields::is_quoted(chunk.bytes, cell.extent.clone(), plan.delimiter),
-            );
+            self.quote(chunk, cell, start);
             return None;
         }
         let date = match plan.target {
@@ -185,15 +198,4 @@ fn append<const N: usize>(out: &mut Vec<u8>, window: &[u8; N], length: usize) {
     let end = out.len() + length;
     out.extend_from_slice(window);
     out.truncate(end);
-}
-
-/// Makes what follows `start` safe as one field.
-fn quote(out: &mut Vec<u8>, start: usize, is_quoted: bool) {
-    let text = out.split_off(start);
-    let mark = (!is_quoted).then_some(b'"');
-    out.extend(mark);
-    out.extend(
-        text.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))),
-    );
-    out.extend(mark);
 }

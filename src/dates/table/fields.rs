@@ -104,10 +104,16 @@ fn padded_content(rows: &[u8], field: Range<usize>) -> Range<usize> {
     }
 }
 
-/// Whether the text at `content` stands within quotes.
-pub fn is_quoted(rows: &[u8], content: Range<usize>, delimiter: Delimiter) -> bool {
-    let is_padding = |byte: u8| byte.is_ascii_whitespace() && !delimiter.ends_field(byte);
-    rows[..content.start].iter().rfind(|&&byte| !is_padding(byte)) == Some(&b'"')
+/// The whole of the field whose text is at `content`, padding included, unless it has quotes.
+pub fn unquoted_field(
+    rows: &[u8],
+    content: Range<usize>,
+    delimiter: Delimiter,
+) -> Option<Range<usize>> {
+    let is_padding = |byte: &&u8| byte.is_ascii_whitespace() && !delimiter.ends_field(**byte);
+    let start = content.start - rows[..content.start].iter().rev().take_while(is_padding).count();
+    let end = content.end + rows[content.end..].iter().take_while(is_padding).count();
+    (!rows[..start].ends_with(b"\"")).then_some(start..end)
 }
 
 /// A quote that would swallow rows which were not meant to be in its field.

@@ -176,3 +176,13 @@ fn a_long_file_with_old_mac_line_breaks_is_read_like_a_short_one() {
     let (before, after) = before_and_after(&format!("n;d\r\"a\rb\";@\r{}", "x;@\r".repeat(20_000)));
     assert!(unriddle("dates convert").stdin(before).output() == after);
 }
+
+#[test]
+fn new_quotes_enclose_a_whole_field() {
+    let table =
+        "id,date,n\n1, 25/03/2021 ,x\n2,26/03/2021,x\n3,\" 27/03/2021\",x\n4,\t28/03/2021,x";
+    let converted = unriddle("dates convert --to '%d,\"%m'").stdin(table).output();
+    let mut reader = csv::Reader::from_reader(converted.as_bytes());
+    let dates: Vec<_> = reader.records().map(|row| row.unwrap()[1].to_owned()).collect();
+    assert_eq!(dates, [" 25,\"03 ", "26,\"03", " 27,\"03", "\t28,\"03"]);
+}
