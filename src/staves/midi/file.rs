@@ -169,6 +169,13 @@ impl Track {
                 TrackEventKind::Midi { channel, message } => {
                     track.play(number, &mut held, channel.as_int(), message)?;
                 }
+                // Players stop here, and some programs pad what is left.
+                TrackEventKind::Meta(MetaMessage::EndOfTrack) => {
+                    if events.map_while(Result::ok).any(|event| starts_note(event.kind)) {
+                        return Err(damaged(&format!("track {number} has notes after its end")));
+                    }
+                    break;
+                }
                 TrackEventKind::Meta(meta) => marks.note(meta, track.end),
                 TrackEventKind::SysEx(_) | TrackEventKind::Escape(_) => {}
             }
@@ -258,6 +265,10 @@ impl Marks {
             _ => {}
         }
     }
+}
+
+fn starts_note(event: TrackEventKind<'_>) -> bool {
+    matches!(event, TrackEventKind::Midi { message: MidiMessage::NoteOn { vel, .. }, .. } if vel > 0)
 }
 
 fn damaged(how: &str) -> Error {

@@ -256,3 +256,13 @@ fn a_few_bytes_cannot_ask_for_endless_rests() {
         [480_000, 480_000, "limit::midi".len()]
     );
 }
+
+#[test]
+fn a_track_ends_where_it_says() {
+    let ended = |rest: Vec<Event>| {
+        let end = vec![(120, vec![0xFF, 0x2F, 0])];
+        read(file(0, 480, &[[note(69, 0, 120), end, rest].concat()]))
+    };
+    assert_eq!(ended(vec![(120, vec![0; 3])]), ["A"]);
+    assert_eq!(ended(note(71, 120, 240)), ["staves::bad_midi"]);
+}
