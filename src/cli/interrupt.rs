@@ -2,7 +2,10 @@
 
 use std::sync::{Mutex, Once, PoisonError};
 
-/// What to do at the signal, and whether the program then goes on.
+/// Ctrl-C.
+const SIGINT: i32 = 2;
+
+/// What to do at the signal, and whether the program then goes on after a Ctrl-C.
 type Reaction = Box<dyn FnOnce() -> bool + Send>;
 
 static REACTION: Mutex<Option<Reaction>> = Mutex::new(None);
@@ -19,7 +22,7 @@ pub fn before_exit(tidy: impl FnOnce() + Send + 'static) -> Guard {
     }))
 }
 
-/// Runs `stop` in place of ending the program.
+/// Makes Ctrl-C run `stop` in place of ending the program. A request to terminate still ends it.
 pub fn instead_of_exit(stop: impl FnOnce() + Send + 'static) -> Guard {
     react(Box::new(|| {
         stop();
@@ -38,7 +41,7 @@ fn react(reaction: Reaction) -> Guard {
 /// A hang-up is left alone, so that `nohup` still protects a long search.
 #[cfg(unix)]
 fn listen() -> std::io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::SIGTERM;
     let (started, ready) = std::sync::mpsc::channel();
     // The thread comes first: signals that are caught with nobody to read them would be lost.
     std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
@@ -52,12 +55,12 @@ fn listen() -> std::io::Result<()> {
 
 #[cfg(not(unix))]
 fn listen() -> Result<(), ctrlc::Error> {
-    const SIGINT: i32 = 2;
     ctrlc::set_handler(|| respond(SIGINT))
 }
 
 fn respond(signal: i32) {
-    if !replace(None).is_some_and(|reaction| reaction()) {
+    let goes_on = replace(None).is_some_and(|reaction| reaction()) && signal == SIGINT;
+    if !goes_on {
         // The status that a shell gives a program which that signal has ended.
         std::process::exit(128 + signal);
     }

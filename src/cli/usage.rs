@@ -12,9 +12,16 @@ use crate::report::{Class, is_invisible};
 
 pub fn report(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     let format = requested_format(arguments);
-    let is_help =
-        !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
-    if !error.use_stderr() || format == Format::Text && (is_help || !quotes_invisible_text(error)) {
+    let mut reporter = Reporter::new(format);
+    // Help and the version were asked for, and go to standard output.
+    if !error.use_stderr() {
+        if let Err(cause) = error.print() {
+            reporter.report(&Error::writing(cause).in_file("<stdout>"));
+        }
+        return reporter.status();
+    }
+    let is_help = error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
+    if format == Format::Text && (is_help || !quotes_invisible_text(error)) {
         // With no stream left to write to, the status is all that can be said.
         _ = error.print();
         return ExitCode::from(error.exit_code() as u8);
@@ -25,7 +32,6 @@ pub fn report(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
         _ => ("a command is missing", &*text),
     };
     let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut reporter = Reporter::new(format);
     reporter.report(
         &Error::new("usage::arguments", message).with_class(Class::Usage).with_help(help.trim()),
     );
