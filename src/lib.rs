@@ -6,6 +6,8 @@
 //!
 //! Malformed input gives an [`Error`]: a [`miette::Diagnostic`] that carries its own excerpt of
 //! the input. Depend on this crate with `default-features = false` to leave the command line out.
+//!
+//! miette 7 and jiff 1 (for dates) appear in the API, so their major versions are part of it.
 
 // Some internals serve only the command line. The default build checks them for dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

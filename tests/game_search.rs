@@ -108,7 +108,8 @@ fn the_thread_count_changes_no_answer() {
 
 #[test]
 fn a_finished_game_has_no_moves() {
-    assert_eq!(solver(0, 1).analyse(&unbounded(&[2, 3]), Goal::All), Analysis::default());
+    let over = solver(0, 1).analyse(&unbounded(&[2, 3]), Goal::All);
+    assert_eq!((over.is_lost(), over.losing, over.stopped), (Some(true), vec![], None));
 }
 
 #[test]

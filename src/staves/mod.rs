@@ -95,9 +95,8 @@ pub fn decode_with_key<'r, R: Read + 'r>(
 pub struct Encoded {
     /// One message for each line.
     pub score: Score,
-    /// If the score does not spell the text exactly, this points at the first letter that lost its
-    /// accent.
-    pub warning: Option<Error>,
+    /// How the score differs from the text. Of letters that lost an accent, it points at the first.
+    pub warnings: Vec<Error>,
 }
 
 /// Enciphers each line of `text` as one message.
@@ -110,7 +109,7 @@ pub fn encode(text: &str, key: &Key, octave: Octave) -> Result<Encoded, Error> {
     for line in lines_of(text.as_bytes()) {
         score.push(speller.spell(line)?)?;
     }
-    Ok(Encoded { score, warning: speller.into_warning() })
+    Ok(Encoded { score, warnings: Vec::from_iter(speller.into_warning()) })
 }
 
 /// The lines of a text that was typed, not saved: trailing spaces count, and so does an empty text.

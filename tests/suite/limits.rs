@@ -19,6 +19,8 @@ fn each_limit_is_a_clear_refusal() {
             "limit::row",
         ),
         ("dates infer", format!("25/03/2021{}", ",1".repeat(100_000)), "limit::columns"),
+        ("staves encode --to wav", "Z".repeat(20_000), "limit::wav"),
+        ("staves encode", "A\n".repeat(1_000_001), "limit::score"),
         ("game moves --unbounded 1000 1001", String::new(), "limit::game_number"),
     ] {
         let run = unriddle(&format!("{command} --error-format json")).stdin(input).finish();

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use super::Stop;
 
 /// A handle on a [`Solver`](super::Solver) for other threads. Clones share one state.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Control(Arc<State>);
 
 #[derive(Debug, Default)]
@@ -18,6 +18,10 @@ struct State {
 }
 
 impl Control {
+    pub(super) fn new() -> Self {
+        Self(Arc::default())
+    }
+
     /// Makes the running search return soon, and later ones as soon as they would have to search,
     /// until [`resume`](Self::resume).
     pub fn stop(&self) {
@@ -29,7 +33,7 @@ impl Control {
         self.0.stopped.store(false, Relaxed);
     }
 
-    /// The positions evaluated so far in the current analysis.
+    /// The work so far in the current analysis, as in [`Analysis::visited`](super::Analysis::visited).
     pub fn visited(&self) -> u64 {
         self.0.visited.load(Relaxed)
     }

@@ -78,7 +78,7 @@ pub enum Stop {
 }
 
 /// The available numbers of a position, sorted by what playing them leads to. Each list ascends.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Analysis {
     /// Moves that win against any defence.
@@ -133,7 +133,7 @@ impl Solver {
                 budget: Budget::new(limits.memory),
                 threads: limits.threads.get().min(1 + limits.memory / BYTES_PER_THREAD),
                 cpu: Cpu::detect(),
-                control: Control::default(),
+                control: Control::new(),
             },
             tuning: Tuning::for_memory(limits.memory),
             sweep: None,
@@ -150,7 +150,13 @@ impl Solver {
     pub fn analyse(&mut self, position: &Position, goal: Goal) -> Analysis {
         self.resources.control.reset_counts();
         self.sweep.take_if(|sweep| !sweep.covers(position));
-        let mut analysis = Analysis::default();
+        let mut analysis = Analysis {
+            winning: vec![],
+            losing: vec![],
+            undecided: vec![],
+            visited: 0,
+            stopped: None,
+        };
         let mut moves = position.available().peekable();
         while let Some(&number) = moves.peek() {
             match self.wins(position, number) {

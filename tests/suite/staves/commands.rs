@@ -64,7 +64,7 @@ fn accents_fold_unless_the_key_has_them() {
     let key = "AĄBCĆDEĘFGHIJKLŁMNŃOÓPRSŚTUWYZŹŻ____".parse().unwrap();
     let score = staves::encode("Zaz\u{307}ółć é", &key, Octave::Low).unwrap().score;
     assert_eq!(score.decipher(&key).unwrap(), ["ZAŻÓŁĆ E"]);
-    let warning = |text| staves::encode(text, &key, Octave::Low).unwrap().warning;
+    let warning = |text| staves::encode(text, &key, Octave::Low).unwrap().warnings.pop();
     assert!(warning("Zażółć").is_none());
     let lost = warning("Zażółć é").unwrap();
     assert_eq!((lost.code(), lost.column()), ("staves::accent", Some(8)));
