@@ -5,7 +5,7 @@ use crate::staves::ast::Length;
 use crate::staves::origin::Moment;
 
 pub const LENGTHS: &str = "the cipher's notes last 1, 2, 3 or 4 sixteenths";
-const NO_STACCATO: &str = "export the notes at their full lengths";
+const AS_WRITTEN: &str = "export the notes at their written lengths";
 
 /// How far past its length a note may sound into a silence.
 const OVERHANG: f64 = 0.1;
@@ -16,6 +16,10 @@ const FULLNESS: f64 = 0.78;
 
 /// The same for a sixteenth, which only has to be told from a thirty-second.
 const SIXTEENTH_FULLNESS: f64 = 0.6;
+
+/// How long a note played legato may sound, and how short one may that was not cut, in lengths.
+const LEGATO: f64 = 1.15;
+const UNCUT: f64 = 0.98;
 
 /// An end this near to the grid was put there.
 const ON_GRID: f64 = 0.02;
@@ -62,7 +66,7 @@ impl Timed {
 
     fn no_length(self) -> Error {
         let help = match Length::from_sixteenths(written(self.duration()) as usize) {
-            Some(_) => format!("{LENGTHS}; if it is staccato, {NO_STACCATO}"),
+            Some(_) => format!("{LENGTHS}; if it is staccato, {AS_WRITTEN}"),
             None => LENGTHS.to_owned(),
         };
         let duration = (self.duration().max(0.0) * 100.0).round() / 100.0;
@@ -104,10 +108,24 @@ pub fn check_staccato(notes: &[Timed]) -> Result<(), Error> {
         {
             let percent = (held * 100.0).round();
             let message = format!("this note seems to be staccato, at {percent}% of its length");
-            return Err(note.place.error("staves::length", message).with_help(NO_STACCATO));
+            return Err(note.place.error("staves::length", message).with_help(AS_WRITTEN));
         }
     }
     Ok(())
+}
+
+/// Refuses a note that reads as cut short where others are not, if it may be a shorter one held on.
+pub fn check_legato(notes: &[Timed]) -> Result<(), Error> {
+    let is_uncut = |note: &Timed| note.duration() >= written(note.duration()) * UNCUT;
+    let may_be_held = |note: &&Timed| {
+        let duration = note.duration();
+        fit(duration).is_some() && duration <= (written(duration) - 1.0) * LEGATO
+    };
+    let Some(note) = notes.iter().find(may_be_held).filter(|_| notes.iter().any(is_uncut)) else {
+        return Ok(());
+    };
+    let message = "this note is a dotted eighth held too long, or a quarter cut short";
+    Err(note.place.error("staves::length", message).with_help(AS_WRITTEN))
 }
 
 fn are_cut_alike(notes: &[Timed], length: impl Fn(&Timed) -> f64) -> bool {

@@ -1,7 +1,7 @@
 //! Fits the notes of one message to the grid of sixteenths. All times here are in sixteenths.
 
 use super::file::{File, Sounded};
-use super::length::{LENGTHS, Timed, check_staccato};
+use super::length::{LENGTHS, Timed, check_legato, check_staccato};
 use super::{END_MARKER, Part, SLACK, too_many_glyphs};
 use crate::Error;
 use crate::staves::ast::{Note, Pitch, Stave, Symbol};
@@ -59,6 +59,7 @@ pub fn stave(file: &File, part: &Part, room: usize) -> Result<Stave, Error> {
         (reached, silent_from) = (start + length.sixteenths() as f64, sounded.end);
     }
     check_staccato(&notes)?;
+    check_legato(&notes)?;
     if let Some(end) = part.end {
         glyphs.rest(time(end).round() - reached, are_rests_exact, silent_from)?;
     }

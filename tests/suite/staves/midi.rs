@@ -112,7 +112,9 @@ fn a_note_keeps_its_length_when_it_is_early_or_late() {
         }
     }
     assert_eq!(played(&[(15, 375), (480, 600)]), ["O A"]);
-    assert_eq!(played(&[(0, 120), (100, 484), (600, 720)]), ["AVA"]);
+    assert_eq!(played(&[(0, 96), (100, 484), (600, 696)]), ["AVA"]);
+    // Among notes that are not cut, the same may be a dotted eighth that is held on.
+    assert_eq!(played(&[(0, 120), (100, 484), (600, 720)]), ["staves::length"]);
     assert_eq!(played(&[(0, 100), (90, 475), (480, 600)]), ["AOA"]);
 }
 
@@ -265,4 +267,19 @@ fn a_track_ends_where_it_says() {
     };
     assert_eq!(ended(vec![(120, vec![0; 3])]), ["A"]);
     assert_eq!(ended(note(71, 120, 240)), ["staves::bad_midi"]);
+}
+
+#[test]
+fn legato_never_lengthens_a_letter_that_has_a_neighbour() {
+    for (first, second) in (1..=4).flat_map(|first| (1..=4).map(move |second| (first, second))) {
+        // Dotted eighths alone, each before a rest, sound just like quarters that are cut short.
+        for percent in (100..=115).filter(|_| (first, second) != (3, 3)) {
+            let time =
+                |start: u32, length| (start * 120, start * 120 + length * 120 * percent / 100);
+            let message = played(&[time(0, first), time(first + 1, second)]).concat();
+            let meant = format!("{} {}", letter(first), letter(second));
+            let may_be_refused = percent > 102 && message == "staves::length";
+            assert!(message == meant || may_be_refused, "{meant} at {percent}%: {message}");
+        }
+    }
 }
