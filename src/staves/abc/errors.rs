@@ -23,6 +23,7 @@ pub enum Refusal {
     Voice,
     Tuplet,
     Repeat,
+    PartOrder,
     SkippedPart,
     NoLength,
     LooseTie,
@@ -89,13 +90,19 @@ impl Refusal {
                 "staves::rhythm",
                 "the cipher has no triplets or other tuplets",
                 "a tuplet",
-                "give each note a length of 1, 2, 3 or 4 sixteenths; give midi2abc `-nb -nt`",
+                "give each note a length of 1, 2, 3 or 4 sixteenths; give midi2abc `-nb -nt -k 0`",
             ],
             Self::Repeat => [
                 "staves::repeat",
                 "a repeat could spell its letters once or twice",
                 "this changes the order of play",
                 "write the notes out as often as they are meant, and delete the sign",
+            ],
+            Self::PartOrder => [
+                "staves::repeat",
+                "`P:` in the header gives an order of parts, which could spell letters twice",
+                "an order of play",
+                "write the parts out as they are meant, and delete this field",
             ],
             Self::SkippedPart => [
                 "staves::repeat",
@@ -131,7 +138,7 @@ impl Refusal {
                 "staves::abc_syntax",
                 "a letter and a colon start a field, so these notes would be lost",
                 "notes, or a field?",
-                "delete the colon; if this is a field, move it to the header",
+                "delete the colon; if this is a field, move it between `X:` and `K:`",
             ],
             Self::BareLetter => [
                 "staves::abc_syntax",
@@ -245,7 +252,7 @@ pub fn outside_tune(line: Line<'_>) -> Error {
     Error::new("staves::outside_tune", "this music belongs to no tune")
         .with_labels([line.label_all("outside every tune")])
         .with_help(
-            "a tune runs from `X:` to an empty line: delete the empty line above, or add `X:`\n\
+            "a tune runs from `X:` to an empty line: join this to its tune, or add `X:`\n\
              if this is a remark, start it with `%`",
         )
 }
@@ -257,6 +264,12 @@ pub fn prose(line: Line<'_>) -> Error {
             "delete it, or start it with `T:` for a title or `%` for a remark\n\
              to turn text into staves, use `unriddle staves encode`",
         )
+}
+
+pub fn music_in_header() -> Error {
+    Error::new("staves::stray_text", "notes or words stand in the tune's header").with_help(
+        "start the line with `T:` for a title or `%` for a remark, or move its notes below `K:`",
+    )
 }
 
 pub fn open_block(line: Line<'_>) -> Error {

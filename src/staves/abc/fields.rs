@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
+use super::Shape;
 use super::errors::Refusal;
 use super::likeness::is_music;
 use super::syntax::{self, Field};
@@ -39,6 +40,8 @@ pub struct Settings {
     /// Whether `X:` or `K:` has shown that this is ABC, and not just letters.
     has_header: bool,
     is_in_body: bool,
+    /// Whether the file has no `X:`, so that its first line may be music.
+    is_bare: bool,
     /// The name of the field that `+:` would continue.
     last_field: u8,
 }
@@ -53,6 +56,10 @@ enum Parts {
 }
 
 impl Settings {
+    pub fn new(shape: Shape) -> Self {
+        Self { is_bare: shape == Shape::Bare, ..Self::default() }
+    }
+
     /// The sixteenths in a note that has no length of its own.
     pub fn unit(&self) -> f64 {
         let is_short = self.meter.is_some_and(|meter| meter < 0.75);
@@ -66,6 +73,10 @@ impl Settings {
 
     pub fn has_header(&self) -> bool {
         self.has_header
+    }
+
+    fn expects_music(&self) -> bool {
+        self.is_in_body || self.is_bare && !self.has_header
     }
 
     /// From here on, a new meter leaves the unit as it is.
@@ -106,11 +117,11 @@ impl Settings {
                     (false, Parts::All, &[part]) => Parts::Only(part),
                     (true, Parts::All, _) | (false, Parts::All, []) => Parts::All,
                     (_, Parts::Only(played), &[part]) if part == played => Parts::NoMore,
-                    (false, Parts::All, _) => return Err(refuse(Refusal::Repeat, field.value)),
+                    (false, Parts::All, _) => return Err(refuse(Refusal::PartOrder, field.value)),
                     _ => return Err(refuse(Refusal::SkippedPart, field.value)),
                 }
             }
-            b'A'..=b'G' | b'a'..=b'g' if self.is_in_body && is_music(value) => {
+            b'A'..=b'G' | b'a'..=b'g' if self.expects_music() && is_music(value) => {
                 return Err(refuse(Refusal::NotesInField, field.value));
             }
             b'U' => {

@@ -6,10 +6,12 @@ use crate::source::Line;
 /// The slips after which enough of a line has been seen.
 const MOST_SLIPS: usize = 16;
 
+const SOUNDS: &[u8] = b"ABCDEFGabcdefgz";
+
 /// Whether a line is a field or mostly notes, though it may have a slip in it.
 pub fn resembles_abc(line: Line<'_>) -> bool {
     let letters = line.text.iter().filter(|byte| byte.is_ascii_alphabetic());
-    let notes = letters.clone().filter(|letter| b"ABCDEFGabcdefgz".contains(letter)).count();
+    let notes = letters.clone().filter(|letter| SOUNDS.contains(letter)).count();
     notes * 3 >= letters.count().max(1) * 2
         || line.text.starts_with(b"%abc")
         || syntax::field_line(line).is_some_and(|field| b"KLM".contains(&field.name))
@@ -25,6 +27,9 @@ pub fn is_music(text: &[u8]) -> bool {
 
 /// Whether to pass over a line could lose notes: it has some, and too few words to be text.
 pub fn may_be_music(line: Line<'_>) -> bool {
+    if is_heading(line.text) {
+        return false;
+    }
     let (mut sounds, mut foreign) = (0, 0);
     let (mut has_word, mut is_after_foreign) = (false, false);
     let mut has_bar_line = false;
@@ -55,6 +60,21 @@ pub fn may_be_music(line: Line<'_>) -> bool {
         (true, false) => 3,
     };
     sounds > sounds_a_letter * foreign
+}
+
+/// Whether `text` has no marks of music, and is mostly years or words that are not all notes: `Level 2`.
+fn is_heading(text: &[u8]) -> bool {
+    let is_word = |run: &&[u8]| match run {
+        [b'1' | b'2', _, _, _] => run.iter().all(u8::is_ascii_digit),
+        [_, rest @ ..] if rest.len() >= 2 && rest.iter().all(u8::is_ascii_lowercase) => {
+            !run.iter().all(|letter| SOUNDS.contains(letter))
+        }
+        _ => false,
+    };
+    let runs = || text.split(|byte| !byte.is_ascii_alphanumeric());
+    let in_words: usize = runs().filter(is_word).map(<[u8]>::len).sum();
+    !text.iter().any(|byte| b"|\"!+[".contains(byte))
+        && in_words * 2 > runs().map(<[u8]>::len).sum()
 }
 
 /// Words, such as a title, which deserve one message and not that of their first odd letter.

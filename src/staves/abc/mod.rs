@@ -29,7 +29,7 @@ pub enum Shape {
 }
 
 pub fn read(lines: Lines<'_>, shape: Shape) -> impl Iterator<Item = Result<Stave, Error>> {
-    let mut reader = Reader { lines, shape, defaults: Settings::default(), has_tunes: false };
+    let mut reader = Reader { lines, shape, defaults: Settings::new(shape), has_tunes: false };
     let mut has_ended = false;
     std::iter::from_fn(move || {
         if has_ended {

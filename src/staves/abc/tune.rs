@@ -18,6 +18,8 @@ const ROUNDING: f64 = 1e-9;
 pub struct Tune {
     first_line: LineBuf,
     settings: Settings,
+    /// Whether `X:` has opened a header that no `K:` has closed.
+    awaits_key: bool,
     /// The lines of music. Every span here is within it.
     passage: Passage,
     symbols: Vec<Symbol>,
@@ -51,6 +53,7 @@ impl Tune {
         Self {
             first_line: Line { text, ..first_line }.into(),
             settings,
+            awaits_key: super::starts_tune(first_line),
             passage: Passage::default(),
             symbols: Vec::new(),
             spans: Vec::new(),
@@ -68,6 +71,9 @@ impl Tune {
 
     pub fn read(&mut self, line: Line<'_>) -> Result<(), Error> {
         if let Some(field) = syntax::field_line(line) {
+            if field.name == b'K' && std::mem::take(&mut self.awaits_key) {
+                self.check_header()?;
+            }
             return self.settings.apply(line, field);
         }
         if !super::is_music_line(line) {
@@ -93,6 +99,14 @@ impl Tune {
             read = element.span.end();
             self.take(line, offset, element)
         })
+    }
+
+    /// A wrapped title can be all note letters, so nothing before the header's end is music.
+    fn check_header(&self) -> Result<(), Error> {
+        let Some(first) = self.spans.first().copied().or(self.open.map(|open| open.span)) else {
+            return Ok(());
+        };
+        Err(self.passage.point_at(errors::music_in_header(), &[(first, "before `K:`")]))
     }
 
     /// `line` starts at `offset` in the passage.

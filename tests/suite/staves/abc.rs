@@ -243,3 +243,24 @@ fn a_tune_may_reach_the_limit_but_not_pass_it() {
     assert_eq!(read("A".repeat(1_000_000)), ["H".repeat(1_000_000)]);
     assert_eq!(read("A".repeat(1_000_001) + "\n\nA"), ["limit::tune"]);
 }
+
+#[test]
+fn headings_around_a_tune_are_passed_over() {
+    for heading in ["Secret code", "Puzzle 1", "Level 2", "Set 1", "(c) 2020", "Dec 2021", "End"] {
+        assert_eq!(read(format!("{heading}\n\nX:1\nK:C\nA B\n\n{heading}")), ["HI"], "{heading}");
+    }
+}
+
+#[test]
+fn a_line_of_note_letters_in_a_header_is_no_music() {
+    assert_eq!(read("X:1\nT:Roast\nBeef\nK:C\nA B"), ["staves::stray_text"]);
+    assert_eq!(read("X:1\nT:Roast\nA\nK:C\nA B"), ["staves::stray_text"]);
+    assert_eq!(read("X:1\nK:C\nA\nK:Am\nB"), ["HI"]);
+}
+
+#[test]
+fn bare_notes_never_pass_for_a_field() {
+    assert_eq!(read("A: E F G\nA B c"), ["staves::abc_syntax"]);
+    assert_eq!(read("L:1/16\nA: E F G\nA B c"), ["staves::abc_syntax"]);
+    assert_eq!(read("C: Ada\n\nX:1\nC: Ada\nK:C\nA"), ["H"]);
+}
