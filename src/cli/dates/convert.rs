@@ -50,6 +50,7 @@ impl Convert {
         self.columns.survey(reporter, |mut session| {
             self.report_refusals(&mut session)?;
             self.report_invalid_cells(&mut session)?;
+            self.refuse_to_empty_a_column(&session)?;
             if session.reporter().has_failed() {
                 return Ok(());
             }
@@ -87,6 +88,19 @@ impl Convert {
             session.report(if stops { error } else { error.with_class(Class::Warning) });
         }
         Ok(())
+    }
+
+    fn refuse_to_empty_a_column(&self, session: &Session<'_, '_>) -> Result<(), Error> {
+        match session.survey.columns.iter().find(|column| column.is_all_invalid()) {
+            Some(column) if self.invalid == OnInvalid::Blank => {
+                let column = session.table.layout.describe(column.index);
+                let message = format!("{column} has no date, so --invalid blank would empty it");
+                Err(Error::new("dates::no_date_column", message)
+                    .with_help("check --column, --order and --years")
+                    .at_start())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn write(&self, session: &mut Session<'_, '_>) -> Result<(), Error> {

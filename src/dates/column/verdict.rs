@@ -226,7 +226,14 @@ pub struct Column {
 
 impl Column {
     pub fn verdict(&self) -> Verdict {
-        self.groups.iter().map(|group| group.verdict).max().unwrap_or(Verdict::Proved)
+        let with_no_dates =
+            if self.is_all_invalid() { Verdict::Undecided } else { Verdict::Proved };
+        self.groups.iter().map(|group| group.verdict).max().unwrap_or(with_no_dates)
+    }
+
+    /// Such a column was most likely named by mistake.
+    pub fn is_all_invalid(&self) -> bool {
+        self.groups.is_empty() && self.invalid > 0
     }
 
     pub fn dates(&self) -> u64 {
