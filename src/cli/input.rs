@@ -34,10 +34,11 @@ impl InputArg {
         }
     }
 
-    /// Whether `path` leads to the file that this argument names.
+    /// Whether `path` leads to the file that this argument names, or on Linux that the shell opened.
     pub fn is_file(&self, path: Option<&Path>) -> bool {
-        let resolved = |path: Option<&Path>| path?.canonicalize().ok();
-        resolved(path).is_some_and(|path| Some(path) == resolved(self.file.as_deref()))
+        let resolved = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+        let own = self.file.as_deref().filter(|&own| own != "-").unwrap_or(Path::new("/dev/stdin"));
+        path.and_then(resolved).is_some_and(|path| Some(path) == resolved(own))
     }
 }
 

@@ -55,6 +55,10 @@ impl Output {
         let name = path.display().to_string();
         match open(path) {
             Ok((file, replacement)) => Ok(Self::new(name, file, replacement)),
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                let help = "its folder must be writable too, as a new copy is made there first";
+                Err(Error::writing(cause).with_help(help).in_file(&name))
+            }
             Err(cause) => Err(Error::writing(cause).in_file(&name)),
         }
     }

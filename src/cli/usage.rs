@@ -1,6 +1,7 @@
 //! Reports what clap makes of bad arguments, and prints its help.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::error::{ContextValue, ErrorKind};
@@ -36,6 +37,11 @@ pub fn report(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
         &Error::new("usage::arguments", message).with_class(Class::Usage).with_help(help.trim()),
     );
     reporter.status()
+}
+
+/// Parses a count, with a plainer complaint than Rust's own.
+pub fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "write a whole number from 1 up")
 }
 
 /// `--error-format`, read from arguments that clap has refused.

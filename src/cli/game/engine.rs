@@ -12,6 +12,7 @@ use sysinfo::System;
 use crate::Error;
 use crate::cli::interrupt;
 use crate::cli::reporter::Reporter;
+use crate::cli::usage::at_least_one;
 use crate::game::search::{Limits, Solver, Stop};
 use crate::report::{counted, grouped, size};
 
@@ -36,7 +37,7 @@ pub struct LimitArgs {
     time_limit: Option<Duration>,
 
     /// How many threads to search with [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
     threads: Option<NonZeroUsize>,
 }
 

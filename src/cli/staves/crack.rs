@@ -14,6 +14,7 @@ use crate::cli::Format;
 use crate::cli::input::InputArg;
 use crate::cli::output::Output;
 use crate::cli::reporter::Reporter;
+use crate::cli::usage::at_least_one;
 use crate::report::{Class, counted, joined};
 use crate::staves::{self, Candidate, Doubt, Language, Score};
 
@@ -31,12 +32,12 @@ pub struct Crack {
     #[command(flatten)]
     input: InputArg,
 
-    /// The language of the messages [default: both]
+    /// The languages that the messages may be in [default: en,pl]
     #[arg(long, value_delimiter = ',', value_parser = language())]
     language: Vec<Language>,
 
     /// Show at most this many candidates
-    #[arg(long, value_name = "N", default_value = "3")]
+    #[arg(long, value_name = "N", default_value = "3", value_parser = at_least_one)]
     top: NonZeroUsize,
 
     /// How the result is written

@@ -15,7 +15,7 @@ use crate::staves::{Notation, Score};
 #[derive(Args)]
 pub struct DestinationArgs {
     /// The notation to write [default: by OUT's extension, or else ascii]
-    #[arg(long, value_name = "NOTATION")]
+    #[arg(long, value_name = "NOTATION", ignore_case = true)]
     to: Option<NotationArg>,
 
     /// Write this file, and not standard output: .txt, .abc, .mid, .svg or .wav

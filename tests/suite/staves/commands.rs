@@ -182,3 +182,15 @@ fn no_messages_are_written_only_where_they_can_be_read_back() {
         assert_eq!((run.status, run.stdout.len()), (1, 0), "{notation}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_picture_does_not_replace_redirected_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tune");
+    std::fs::write(&path, "A B c").unwrap();
+    let mut command = unriddle("staves convert --to SVG -o tune").in_folder(&folder).command;
+    let run = command.stdin(std::fs::File::open(&path).unwrap()).output().unwrap();
+    assert!(run.stderr.starts_with(b"usage::overwrite"), "{run:?}");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "A B c");
+}

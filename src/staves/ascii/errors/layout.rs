@@ -15,7 +15,10 @@ fn lines(rows: &[LineBuf]) -> impl Iterator<Item = Line<'_>> {
 pub fn stray_text(line: Line<'_>) -> Error {
     Error::new("staves::stray_text", "text stands where a stave should start")
         .with_labels([line.label_all("not part of a stave")])
-        .with_help("delete it: only the count, on the first line, may stand outside the staves")
+        .with_help(
+            "delete it: only the count, on the first line, may stand outside the staves\n\
+             if it is ABC, delete the count instead",
+        )
 }
 
 pub fn stray_marks(rows: &[LineBuf]) -> Error {
