@@ -109,7 +109,8 @@ fn the_thread_count_changes_no_answer() {
 #[test]
 fn a_finished_game_has_no_moves() {
     let over = solver(0, 1).analyse(&unbounded(&[2, 3]), Goal::All);
-    assert_eq!((over.is_lost(), over.losing, over.stopped), (Some(true), vec![], None));
+    assert_eq!([over.winning, over.losing, over.undecided].concat(), Vec::<u32>::new());
+    assert_eq!((over.visited, over.stopped), (0, None));
 }
 
 #[test]
