@@ -28,16 +28,21 @@ pub struct Input {
 impl InputArg {
     /// Opens the input. A person at a terminal is told that it is `awaited`.
     pub fn open(&self, awaited: &str, reporter: &Reporter) -> Result<Input, Error> {
-        match self.file.as_deref() {
-            Some(path) if path != "-" => Input::open(path),
-            _ => Ok(Input::standard(awaited, reporter)),
+        match self.path() {
+            Some(path) => Input::open(path),
+            None => Ok(Input::standard(awaited, reporter)),
         }
+    }
+
+    /// `None` is standard input.
+    fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|&path| path != "-")
     }
 
     /// Whether `path` leads to the file that this argument names, or on Linux that the shell opened.
     pub fn is_file(&self, path: Option<&Path>) -> bool {
         let resolved = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-        let own = self.file.as_deref().filter(|&own| own != "-").unwrap_or(Path::new("/dev/stdin"));
+        let own = self.path().unwrap_or(Path::new("/dev/stdin"));
         path.and_then(resolved).is_some_and(|path| Some(path) == resolved(own))
     }
 }

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::error::{ContextValue, ErrorKind};
 
 use super::Format;
+use super::output::Output;
 use super::reporter::Reporter;
 use crate::Error;
 use crate::report::{Class, is_invisible};
@@ -17,7 +18,7 @@ pub fn report(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     // Help and the version were asked for, and go to standard output.
     if !error.use_stderr() {
         if let Err(cause) = error.print() {
-            reporter.report(&Error::writing(cause).in_file("<stdout>"));
+            reporter.report(&Output::standard().failed(cause));
         }
         return reporter.status();
     }

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use jiff::civil::date;
-
 use super::Reading;
 use super::ast::Split;
 use super::order::Order;
 use super::reading::{Candidate, Misfit, has_date_widths};
-use super::years::Years;
+use super::years::{Years, in_leap_year};
 use crate::report::joined;
 
 /// A split that gives no date in `orders`, all for one reason.
@@ -74,8 +72,7 @@ fn word(misfit: Misfit) -> String {
 }
 
 fn not_in_calendar(candidate: Candidate, years: Years) -> String {
-    const LEAP_YEAR: i16 = 2000;
-    let month = date(LEAP_YEAR, candidate.month, 1);
+    let month = in_leap_year(candidate.month);
     let fitting: Vec<i16> = candidate.years(years).collect();
     let year = candidate.year;
     match fitting[..] {

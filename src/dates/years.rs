@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use jiff::civil::{Date, date};
+
 /// The years from `first` to `last`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Years {
@@ -31,6 +33,11 @@ impl Years {
     pub fn intersect(self, other: Self) -> Self {
         Self { first: self.first.max(other.first), last: self.last.min(other.last) }
     }
+}
+
+/// The first of `month` (1 to 12) in a leap year, when it has every day that it can have.
+pub fn in_leap_year(month: i8) -> Date {
+    date(2000, month, 1)
 }
 
 impl fmt::Display for Years {

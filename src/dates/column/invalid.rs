@@ -2,8 +2,6 @@
 
 use std::ops::{ControlFlow, Range};
 
-use jiff::civil::date;
-
 use super::rules::{self, Digits, Fit, Rules};
 use super::scan::{self, Scanner, Visitor};
 use super::verdict::Column;
@@ -11,6 +9,7 @@ use crate::Error;
 use crate::dates::cell::ast::{Cell, Form, Part};
 use crate::dates::cell::{self, Time};
 use crate::dates::table::{Chunk, MOST_TITLE_ROWS, Place, Table};
+use crate::dates::years::in_leap_year;
 use crate::report::{joined, shorten};
 use crate::source::parse::Number;
 
@@ -205,11 +204,10 @@ impl Flaw {
 }
 
 fn misfit(fit: Fit, rules: &Rules) -> String {
-    const LEAP_YEAR: i16 = 2000;
     if !(1..=12).contains(&fit.month) {
         return format!("there is no month {}", fit.month);
     }
-    let month = date(LEAP_YEAR, fit.month, 1);
+    let month = in_leap_year(fit.month);
     match rules.years {
         _ if !(1..=month.days_in_month()).contains(&fit.day) => {
             format!("{} has no day {}", month.strftime("%B"), fit.day)

@@ -7,13 +7,11 @@ use super::source::{Kind, Source};
 use crate::dates::cell::ast::{Cell, Form, Part};
 use crate::dates::cell::{self, Time};
 use crate::dates::order::{Order, Orders};
-use crate::dates::years::Years;
+use crate::dates::years::{Years, in_leap_year};
 use crate::source::parse::Number;
 
 /// Spreadsheets count days from here. It is a day early, as they take 1900 for a leap year.
 const SERIAL_EPOCH: Date = date(1899, 12, 30);
-
-const LEAP_YEAR: i16 = 2000;
 
 /// What the user has said about the dates.
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +78,7 @@ impl Fit {
         };
         // Each refusal by jiff allocates, so a day that no year has is not tried in ninety centuries.
         let exists = (1..=12).contains(&self.month)
-            && (1..=date(LEAP_YEAR, self.month, 1).days_in_month()).contains(&self.day);
+            && (1..=in_leap_year(self.month).days_in_month()).contains(&self.day);
         let dates = years
             .ending_in(self.year % 100)
             .take_while(move |_| exists)

@@ -30,7 +30,6 @@ const MOST_ROOM: f64 = 620.0;
 const STEM_OFFSET: f64 = 5.9;
 const STEM_LENGTH: f64 = 35.0;
 const FLAG_GAP: f64 = 8.5;
-const SECOND_FLAG_ROOM: f64 = FLAG_GAP;
 
 /// Each message starts a new line, and ends with a final bar line.
 pub fn write(messages: &[Vec<Symbol>], out: &mut impl Write) -> io::Result<()> {
@@ -121,10 +120,8 @@ fn write_note(out: &mut impl Write, Note { pitch, length }: Note, x: f64) -> io:
     };
     // From the middle line up, stems hang down on the left of their heads.
     let (up, flag) = if pitch < Pitch::MIDDLE { (1.0, "flag-up") } else { (-1.0, "flag-down") };
-    let (stem, tip) = (
-        x + up * STEM_OFFSET,
-        y - up * (STEM_LENGTH + if flags == 2 { SECOND_FLAG_ROOM } else { 0.0 }),
-    );
+    let (stem, tip) =
+        (x + up * STEM_OFFSET, y - up * (STEM_LENGTH + if flags == 2 { FLAG_GAP } else { 0.0 }));
     place(out, "head", x, y)?;
     writeln!(
         out,
