@@ -13,16 +13,25 @@ pub mod dates;
 pub mod game;
 pub mod staves;
 
-mod limits;
-mod report;
 mod source;
 
-// These two serve this package's own program and tests. They are not part of the stable API.
+// The rest serves this package's own program, its tests and the Python package. It is not part of
+// the stable API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "dump")]
 #[doc(hidden)]
 pub mod dump;
+#[doc(hidden)]
+pub mod limits;
+#[cfg(feature = "tables")]
+#[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
+pub mod report;
+#[cfg(feature = "tables")]
+#[doc(hidden)]
+pub mod tables;
 
 pub use report::Error;

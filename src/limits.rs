@@ -4,46 +4,35 @@
 pub const LINE_BYTES: usize = 16 << 20;
 
 /// Bytes in one row of a table, and so in one field.
-#[cfg(feature = "cli")]
 pub const ROW_BYTES: usize = 16 << 20;
 
 /// Fields in one row of a table whose date columns are to be found.
-#[cfg(feature = "cli")]
 pub const TABLE_COLUMNS: usize = 100_000;
 
 /// Objects and arrays of JSON within each other.
-#[cfg(feature = "json")]
 pub const JSON_DEPTH: usize = 512;
 
 /// Different paths in JSON, and the bytes of all their names.
-#[cfg(feature = "json")]
 pub const JSON_PATHS: usize = 20_000;
-#[cfg(feature = "json")]
 pub const JSON_PATH_BYTES: usize = 4 << 20;
 
 /// Bytes in a workbook once it is unpacked, and in the text of its cells.
-#[cfg(feature = "workbook")]
 pub const WORKBOOK_BYTES: u64 = 1 << 30;
 
 /// Cells of a sheet, from A1 to its last row and column. In xls and ods, of all sheets together.
-#[cfg(feature = "workbook")]
 pub const WORKBOOK_CELLS: u64 = 25_000_000;
 
 /// A gzip file may unpack to this many bytes, or to [`UNPACKED_RATIO`] times the bytes read.
-#[cfg(feature = "gzip")]
 pub const UNPACKED_BYTES: u64 = 256 << 20;
-#[cfg(feature = "gzip")]
 pub const UNPACKED_RATIO: u64 = 200;
 
 /// Bytes in a layout file.
-#[cfg(feature = "cli")]
 pub const LAYOUT_BYTES: u64 = 16 << 20;
 
 /// Bytes of text before the first stave or tune, or the count of a batch.
 pub const PREAMBLE_BYTES: u64 = 256 << 10;
 
 /// Dates that `dates explain` reads from standard input.
-#[cfg(feature = "cli")]
 pub const EXPLAINED_DATES: usize = 100_000;
 
 /// Columns in one ASCII stave.
@@ -59,31 +48,23 @@ pub const SCORE_GLYPHS: usize = 10_000_000;
 pub const SCORE_MESSAGES: usize = 1_000_000;
 
 /// Notes and rests in one message whose scheme gives a note several readings.
-#[cfg(feature = "cli")]
 pub const RANKED_NOTES: usize = 10_000;
 
 /// Readings of one such message that `staves decode` ranks.
-#[cfg(feature = "cli")]
 pub const RANKED_READINGS: i64 = 100;
 
 /// Its notes and rests, times the readings that are ranked.
-#[cfg(feature = "cli")]
 pub const RANKED_CHARACTERS: usize = 50_000;
 
 /// Bytes in a scheme file, and the columns and the rows of its table.
-#[cfg(feature = "cli")]
 pub const SCHEME_BYTES: u64 = 64 << 10;
-#[cfg(feature = "cli")]
 pub const SCHEME_NOTES: u64 = 128;
-#[cfg(feature = "cli")]
 pub const SCHEME_ROWS: usize = 64;
 
 /// Tracks that play together in a MIDI file, if `staves crack` is to try each of them.
-#[cfg(feature = "cli")]
 pub const CRACKED_TRACKS: usize = 32;
 
 /// Bytes of a text that is both ABC and a list of notes, and so is read in both ways.
-#[cfg(feature = "cli")]
 pub const ABC_OR_LIST_BYTES: u64 = 128 << 20;
 
 /// Bytes in a MIDI file.
@@ -96,9 +77,7 @@ pub const WAV_SECONDS: usize = 4 * 60 * 60;
 pub const GAME_NUMBER: u32 = 65_535;
 
 /// Bytes in one line at the prompt of `game play`.
-#[cfg(feature = "cli")]
 pub const PROMPT_BYTES: usize = 4096;
 
 /// Errors shown in one run.
-#[cfg(feature = "cli")]
 pub const ERRORS_SHOWN: usize = 20;

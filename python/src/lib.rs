@@ -9,7 +9,6 @@ mod findings;
 mod notes;
 mod repeats;
 mod survey;
-mod wording;
 mod workers;
 
 use std::ffi::OsString;
@@ -58,7 +57,8 @@ fn value_error(error: impl ToString) -> PyErr {
 /// The value that `keyword` has if it is given `text`.
 fn choice<T: Copy>(keyword: &str, text: &str, choices: &[(&str, T)]) -> PyResult<T> {
     choices.iter().find(|(name, _)| *name == text).map(|(_, value)| *value).ok_or_else(|| {
-        let names = wording::joined(choices.iter().map(|(name, _)| format!("{name:?}")), "or");
+        let names =
+            unriddle::report::joined(choices.iter().map(|(name, _)| format!("{name:?}")), "or");
         value_error(format!("{keyword}={text:?} is not valid: write {names}"))
     })
 }

@@ -1,19 +1,21 @@
-//! The parts of a message. Python lays them out, as only it knows how rows are labelled.
+//! The library's notes for Python, with keywords in place of flags. Python lays them out, as only
+//! it knows how rows are labelled.
 
 use std::ops::Range;
 
 use pyo3::prelude::*;
 use unriddle::dates::infer;
+use unriddle::dates::notes::{self, Dialect, Setting, SettingName, SettingValue, Text};
 
 /// A longer text is cut, as the library cuts its witnesses.
 const MOST_CHARACTERS: usize = 200;
 
-/// A sentence, the cells that show it, and what could be passed to settle it.
-#[derive(Clone, Default, IntoPyObject)]
+/// A sentence, the cells that show it, and lines of help.
+#[derive(Clone, IntoPyObject)]
 pub struct Note {
-    pub text: String,
-    pub witnesses: Vec<Witness>,
-    pub ways: Vec<Way>,
+    text: String,
+    witnesses: Vec<Witness>,
+    help: Vec<String>,
 }
 
 #[derive(Clone, IntoPyObject)]
@@ -27,30 +29,60 @@ pub struct Witness {
     span: Option<(usize, usize)>,
 }
 
-/// Keywords with their values as Python source, and what passing them does.
-#[derive(Clone, IntoPyObject)]
-pub struct Way {
-    pub keywords: Vec<(&'static str, String)>,
-    pub effect: String,
+/// Spells settings as `order="dmy"`, or for one column as `order={"paid": "dmy"}`.
+pub struct Keywords;
+
+impl Dialect for Keywords {
+    fn settings(&self, settings: &[Setting]) -> String {
+        let mut settings = Vec::from_iter(settings);
+        settings.sort_by_key(|setting| setting.name);
+        let each = settings.chunk_by(|a, b| a.name == b.name).map(|alike| {
+            let values = alike.iter().map(|setting| value(setting)).collect::<Vec<_>>().join(", ");
+            let keyword = match alike[0].name {
+                SettingName::From => "format".to_owned(),
+                SettingName::Column => "columns".to_owned(),
+                name => name.to_string().replace('-', "_"),
+            };
+            match alike[0] {
+                Setting { value: SettingValue::Column(_), .. } => format!("{keyword}=[{values}]"),
+                Setting { column: Some(_), .. } => format!("{keyword}={{{values}}}"),
+                _ => format!("{keyword}={values}"),
+            }
+        });
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Spark's rows have no numbers, so Python adds them to the cells that a note quotes.
+    fn place(&self, _: &infer::Witness) -> String {
+        "a row".to_owned()
+    }
 }
 
-impl Note {
-    pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
+fn value(Setting { name, value, column, .. }: &Setting) -> String {
+    let value = match (name, value) {
+        (SettingName::Guess | SettingName::Unswap, _) => "True".to_owned(),
+        // A typed column cannot keep a text.
+        (SettingName::Invalid, SettingValue::Word(_)) => r#""null""#.to_owned(),
+        (_, SettingValue::Word(word)) => format!("{word:?}"),
+        (_, SettingValue::Years(years)) => format!("({}, {})", years.first(), years.last()),
+        (_, other) => other.to_string(),
+    };
+    column.as_ref().map(|key| format!("{key}: ")).unwrap_or_default() + &value
+}
 
-    pub fn cell(mut self, witness: &infer::Witness, shows: impl Into<String>) -> Self {
-        self.witnesses.push(Witness::new(witness, shows.into()));
-        self
-    }
-
-    pub fn way(
-        mut self,
-        keywords: impl IntoIterator<Item = (&'static str, String)>,
-        effect: impl Into<String>,
-    ) -> Self {
-        self.ways.push(Way { keywords: keywords.into_iter().collect(), effect: effect.into() });
-        self
+impl From<notes::Note> for Note {
+    fn from(note: notes::Note) -> Self {
+        let is_invalid = note.is_of_invalid_cells();
+        let witness = |quote: &notes::Quote| {
+            let witness = Witness::new(&quote.cell, quote.label.clone());
+            if is_invalid { witness.blaming(&quote.span) } else { witness }
+        };
+        let help = Text::joined(note.help, "\n").spelled(&Keywords);
+        Self {
+            text: note.text.spelled(&Keywords),
+            witnesses: note.quotes.iter().map(witness).collect(),
+            help: help.lines().map(str::to_owned).collect(),
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use crate::convert::{Conversion, Converted, Target};
 use crate::evidence::Evidence;
 use crate::findings::Findings;
 use crate::{value_error, workers};
+use unriddle::dates::notes::{Subject, Subjects};
 
 /// A column's evidence, its header, whether it is chosen, and whether it is from a spreadsheet.
 type Surveyed = (Py<Evidence>, String, bool, bool);
@@ -59,9 +60,19 @@ impl Survey {
         self.wanted.clone().map(Relations)
     }
 
-    /// What is known of each column. Their `labels` stand for them in sentences.
-    fn findings(&self, labels: Vec<String>) -> Vec<Findings> {
-        self.inferences.iter().map(|inference| Findings::new(inference, &labels)).collect()
+    /// What is known of each column. Each has a label for sentences, a key for keywords, and may be
+    /// only a neighbour of those that are wanted.
+    fn findings(&self, columns: Vec<(String, String, bool)>) -> Vec<Findings> {
+        let all = columns.into_iter().zip(&self.inferences).map(
+            |((label, key, is_wanted), inference)| Subject {
+                label,
+                key,
+                inference,
+                is_taken: is_wanted && inference.skipped.is_none(),
+            },
+        );
+        let subjects = Subjects { all: all.collect(), has_layout: false };
+        (0..subjects.all.len()).map(|column| Findings::new(&subjects, column)).collect()
     }
 
     /// The dates of `cells`, read as `column` is. `years` are the cells of its year column.
@@ -76,7 +87,8 @@ impl Survey {
         let policy = if target.guess { Policy::Guess } else { Policy::Proof };
         let parser = self.inferences.get(column).and_then(|found| found.resolve(policy));
         let parser = parser.ok_or_else(|| value_error("the column's layout is not settled"))?;
-        Conversion { parser, cells, years, target }.run(py)
+        Conversion { parser, options: &self.inferences[column].options, cells, years, target }
+            .run(py)
     }
 }
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native, _options
 from ._columns import Column
 from ._errors import GuessWarning, InvalidDate, Undecided, warn
-from ._notes import Note, counted, indented, source
+from ._notes import Note, counted, indented, source, visible
 
 if TYPE_CHECKING:
     from ._inference import Inference
@@ -17,21 +17,21 @@ if TYPE_CHECKING:
 #: A message shows this many columns, and this many kinds of invalid cell in each.
 MOST_SHOWN = 3
 
-TO_NULL = 'invalid="null" to make such cells null'
+TO_NULL = 'or go on with invalid="null"'
 OFFSET_WAYS = (
-    'offsets="utc" to take times without an offset for UTC',
-    'offsets="drop" to keep each time as written, without its offset',
+    'offsets="utc" takes times without an offset for UTC',
+    'offsets="drop" keeps each time as written, without its offset',
 )
-TO_ACCEPT_UTC = 'offsets="utc" to accept instants in UTC'
-TO_MICROSECONDS = ('unit="us" to cut times to microseconds',)
+TO_ACCEPT_UTC = 'offsets="utc" accepts instants in UTC'
+TO_MICROSECONDS = ('unit="us" cuts times to microseconds',)
 
 #: What a result's type may be unable to hold, and what to pass.
 LOSSES = {
-    "time": ("a time of day, unlike those it was inferred from", ('unit="us" to keep times',)),
+    "time": ("a time of day, unlike those it was inferred from", ('unit="us" keeps times',)),
     "digits": ("a finer time than the result can hold", TO_MICROSECONDS),
-    "leap_second": ("a leap second", ('unit="us" to read it as the second before',)),
+    "leap_second": ("a leap second", ('unit="us" reads it as the second before',)),
     "range": ("a time outside 1677 to 2262, the range of nanoseconds", TO_MICROSECONDS),
-    "year": ("a time after the year 9999", ('unit="day", offsets="drop" to keep the dates',)),
+    "year": ("a time after the year 9999", ('unit="day", offsets="drop" keeps the dates',)),
     "offset": ("times with an offset from UTC and times without", OFFSET_WAYS),
 }
 
@@ -101,10 +101,10 @@ def plan(
     _refuse(Undecided, jobs, _open_questions)
     for job in jobs:
         found = job.inference
-        for note in found._guesses:
-            warn(f"{found._subject}: {note}", GuessWarning)
+        if found.verdict == "likely":
+            warn(visible(found._found["decision"]["text"]), GuessWarning)
         for note in found._warnings:
-            warn(f"{found._subject}: {note}")
+            warn(str(note))
         if found.invalid:
             heading = f"{found._subject} has {counted(found.invalid, 'invalid cell')}, now null"
             warn(indented(heading, _first_faults(found)))
@@ -174,17 +174,14 @@ def _invalid_cells(job: Job) -> tuple[str, Sequence[Note]] | None:
     if not found.dates:
         why = ", so it is not made null" if job.makes_nulls else ""
         return indented(f"{heading} and no date{why}", notes), notes
-    return indented(heading, [*notes, f"pass {TO_NULL}"]), notes
+    return indented(heading, [*notes, TO_NULL]), notes
 
 
 def _open_questions(job: Job) -> tuple[str, Sequence[Note]] | None:
     found, target = job.inference, job.target
-    notes = found._obstacles + ([] if target["guess"] else found._guesses)
+    notes = found._obstacles if target["guess"] else found._questions
     if notes:
-        is_likely = found.verdict == "likely"
-        state = {"likely": "not proved", "conflict": "in conflict"}.get(found.verdict, "undecided")
-        advice = ["pass guess=True to accept what is likely"] if is_likely else []
-        return indented(f"{found._subject} is {state}", [*notes, *advice]), notes
+        return "\n".join(map(str, notes)), notes
     is_mixed = found._found["has_no_offset"] and not target["mixes_offsets"]
     if found._with_offset and is_mixed and target["is_instant"]:
         note = Note(

@@ -57,7 +57,7 @@ class Evidence:
         """Judges the cells so far. Whether they are sorted is no hint here."""
         column = (self._evidence, _survey.header(self._name), True, self._has_date_objects)
         survey = _native.Survey([column])
-        [found] = survey.findings([_notes.source(self._name)])
+        [found] = survey.findings([_notes.names_of(self._name)])
         return Inference(survey, 0, found, self._name, _notes.locate)
 
     def __getstate__(self) -> tuple[bytes, Hashable, int, int, bool]:

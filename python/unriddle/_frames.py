@@ -29,7 +29,10 @@ class PandasFrame:
         return [PandasColumn(series, name) for name, series in self.frame.items()]
 
     def replaced(self, columns: Mapping[int, Any]) -> Any:
-        frame = self.frame.copy(deep=False)
+        import pandas
+
+        # Before pandas 3, an edit of a shallow copy would change the caller's frame too.
+        frame = self.frame.copy(deep=int(pandas.__version__.partition(".")[0]) < 3)
         for position, series in columns.items():
             frame.isetitem(position, series.array)
         return frame

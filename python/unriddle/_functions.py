@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, overload
 
 from . import _conversion, _native, _options, _survey
-from ._columns import Column, column_of, is_frame
+from ._columns import Column, column_of, is_a, is_frame
 from ._errors import InvalidDate, warn
 from ._frames import frame_of, with_known_kind
 from ._inference import Inference, Inferences
@@ -58,7 +58,7 @@ def to_dates(values: object, **options: Unpack[_options.Options]) -> Any:
     _options.check(options, _options.Options, [column.name])
     if column.is_dated:
         _warn_of_unused(column, options)
-        return values
+        return values.copy() if is_a(values, "pandas", "Series", "Index") else values
     [job] = _conversion.plan([_infer_one(column, options)], options, [column])
     return job.run(column)
 
@@ -97,8 +97,8 @@ def convert(
 
 
 def warn_of_skipped(found: Inferences, expects_dates: bool) -> None:
-    for note in found._mentions:
-        warn(str(note))
+    for mention in found._mentions:
+        warn(mention)
     if expects_dates and not found and not found.skipped:
         advice = "columns=[...] shows why one does not, and an index is for unriddle.to_dates"
         warn(f"no column holds dates that can be read; {advice}")

@@ -20,7 +20,7 @@ from ._notes import (
     indented,
     is_named,
     locate,
-    source,
+    names_of,
     subject,
     visible,
 )
@@ -61,15 +61,13 @@ class Inference:
         found: _native.Findings,
         name: Hashable,
         locate: Locate,
-        is_one_of_several: bool = False,
     ) -> None:
         def notes(raw: Iterable[_native.Note]) -> list[Note]:
-            key = source(name) if is_one_of_several else None
-            return [Note.of(note, locate, key) for note in raw]
+            return [Note.of(note, locate) for note in raw]
 
         self._survey, self._index, self._found = survey, index, found
         self._proofs = notes(found["proofs"])
-        self._guesses = notes(found["guesses"])
+        self._questions = notes(found["questions"])
         self._obstacles = notes(found["obstacles"])
         self._invalid = notes(found["invalid"])
         self._warnings = notes(found["warnings"])
@@ -88,7 +86,7 @@ class Inference:
         self.dates = found["dates"]
         self.missing = found["missing"]
         self.invalid = found["invalid_count"]
-        shown = self._obstacles + self._guesses + self._proofs + self._invalid
+        shown = self._questions + self._proofs + self._invalid
         self.witnesses = tuple(witness for note in shown for witness in note.witnesses)
         self.warnings = tuple(note.text for note in self._warnings)
 
@@ -124,26 +122,28 @@ class Inference:
 
         def judged(evidence: _native.Evidence) -> Inference:
             survey = _native.Survey([(evidence, header, is_chosen, has_date_objects)])
-            return Inference(survey, 0, survey.findings([""])[0], self.name, located)
+            return Inference(survey, 0, survey.findings([names_of(self.name)])[0], self.name, located)
 
         own, header, is_chosen, has_date_objects = self._survey.columns[self._index]
         before, after = judged(own), judged(own.updated(column.readable_cells(), _LAST_PART, 0))
         if (before.verdict, before.range) == (after.verdict, after.range):
             return
         if after.verdict != "proved":
-            notes = [Note(note.text, note.witnesses) for note in after._obstacles + after._guesses]
+            notes = [Note(note.text, note.witnesses) for note in after._questions]
             heading = f"{self._subject} has new cells that the inference does not settle"
             message = indented(heading, [*notes, "infer again, with these cells too"])
             raise InvalidDate(message, self, [cell for note in notes for cell in note.witnesses])
         for note in after._warnings:
             if note.text not in self.warnings:
-                warn(f"{self._subject}: {note}")
+                warn(str(note))
 
     def _facts(self) -> Iterator[tuple[str, str]]:
         if self.order:
             yield "layout", ", ".join(filter(None, [self.order.upper(), self.pattern]))
         if self.pattern and self.pattern_limits:
             yield "", f"but {'; '.join(self.pattern_limits)}"
+        for grounds in self._found["grounds"]:
+            yield "basis", grounds
         if self.range:
             yield "range", f"{self.range[0]} to {self.range[1]}"
         counts = f"{self.missing:,} missing, {self.invalid:,} invalid"
@@ -151,7 +151,7 @@ class Inference:
 
     def __repr__(self) -> str:
         facts = [f"{name:8}{visible(fact)}" for name, fact in self._facts()]
-        notes = self._obstacles + self._guesses + self._proofs + self._invalid
+        notes = self._questions + self._proofs + self._invalid
         warnings = [f"warning: {note}" for note in self._warnings]
         heading = f"{self._subject}: {self.verdict}" if is_named(self.name) else self.verdict
         return indented(heading, [*facts, *notes, *warnings])
@@ -171,7 +171,7 @@ class Inferences(Mapping[Any, Inference]):
     skipped: dict[Any, str]
 
     def __init__(
-        self, columns: Mapping[int, Inference], skipped: Sequence[tuple[Hashable, Note]]
+        self, columns: Mapping[int, Inference], skipped: Sequence[tuple[Hashable, str, str]]
     ) -> None:
         uses = Counter(inference.name for inference in columns.values())
         self._by_position = columns
@@ -179,17 +179,8 @@ class Inferences(Mapping[Any, Inference]):
             found.name if uses[found.name] == 1 else (found.name, position): found
             for position, found in columns.items()
         }
-        # `columns` leaves out what it does not name, so the advice names the date columns too.
-        others = "".join(f"{source(name)}, " for name in uses) if len(uses) <= 5 else "..., "
-        self._mentions = [
-            Note(
-                f"column {source(name)} is left alone: {note.text}",
-                note.witnesses,
-                note.ways or (f"columns=[{others}{source(name)}] to read it as dates",),
-            )
-            for name, note in skipped
-        ]
-        self.skipped = {name: note.text for name, note in skipped}
+        self._mentions = [f"not converted: {visible(sentence)}" for _, _, sentence in skipped]
+        self.skipped = {name: why for name, why, _ in skipped}
 
     def __getitem__(self, name: Hashable) -> Inference:
         return self._by_name[name]

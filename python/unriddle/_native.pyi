@@ -23,21 +23,16 @@ class Witness(TypedDict):
     span: tuple[int, int] | None
 
 @type_check_only
-class Way(TypedDict):
-    keywords: list[tuple[str, str]]
-    effect: str
-
-@type_check_only
 class Note(TypedDict):
     text: str
     witnesses: list[Witness]
-    ways: list[Way]
+    help: list[str]
 
 @type_check_only
 class Findings(TypedDict):
     verdict: Any
     is_skipped: bool
-    mention: Note | None
+    mention: tuple[str, str] | None
     order: str | None
     pattern: str | None
     pattern_limits: list[str]
@@ -51,8 +46,10 @@ class Findings(TypedDict):
     fraction_digits: int
     with_offset: Witness | None
     has_no_offset: bool
+    grounds: list[str]
+    decision: Note
     proofs: list[Note]
-    guesses: list[Note]
+    questions: list[Note]
     obstacles: list[Note]
     invalid: list[Note]
     warnings: list[Note]
@@ -131,7 +128,7 @@ class Survey:
     def columns(self) -> list[tuple[Evidence, str, bool, bool]]: ...
     def __getnewargs__(self) -> tuple[object, ...]: ...
     def relations(self) -> Relations | None: ...
-    def findings(self, labels: Sequence[str]) -> list[Findings]: ...
+    def findings(self, columns: Sequence[tuple[str, str, bool]]) -> list[Findings]: ...
     def convert(
         self, column: int, cells: Cells, years: Cells | None, target: Target
     ) -> Converted: ...

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -56,32 +56,17 @@ def locate(found: _native.Witness) -> Witness:
 class Note:
     text: str
     witnesses: tuple[Witness, ...] = ()
-    #: Each is what to pass and its effect, as in `order="dmy" to read it as 2021-04-03`.
-    ways: tuple[str, ...] = ()
+    #: Lines that say what to do.
+    help: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, found: _native.Note, located: Locate, key: str | None = None) -> Note:
-        """With a `key`, keywords are offered for that column alone."""
-
-        def way(way: _native.Way) -> str:
-            keywords = (
-                f"{keyword}={value}" if key is None else f"{keyword}={{{key}: {value}}}"
-                for keyword, value in way["keywords"]
-            )
-            return f"{', '.join(keywords)} {way['effect']}".rstrip()
-
+    def of(cls, found: _native.Note, located: Locate) -> Note:
         # Without row numbers, cells with one text are alike.
         witnesses = tuple(dict.fromkeys(map(located, found["witnesses"])))
-        return cls(visible(found["text"]), witnesses, tuple(map(way, found["ways"])))
-
-    def details(self) -> Iterator[str]:
-        for witness in self.witnesses:
-            yield from str(witness).split("\n")
-        for number, way in enumerate(self.ways):
-            yield f"{'  or' if number else 'pass'} {way}"
+        return cls(visible(found["text"]), witnesses, tuple(map(visible, found["help"])))
 
     def __str__(self) -> str:
-        return indented(self.text, self.details())
+        return indented(self.text, [*self.witnesses, *self.help])
 
 
 def indented(heading: str, parts: Iterable[object]) -> str:
@@ -107,6 +92,11 @@ def is_named(name: Hashable) -> bool:
 
 def subject(name: Hashable) -> str:
     return f"column {source(name)}" if is_named(name) else "the column"
+
+
+def names_of(name: Hashable, is_wanted: bool = True) -> tuple[str, str, bool]:
+    """A column as `Survey.findings` takes it."""
+    return subject(name), source(name), is_wanted
 
 
 def counted(count: int, noun: str) -> str:

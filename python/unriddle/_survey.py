@@ -9,7 +9,7 @@ from typing import Any
 from . import _native, _options
 from ._columns import READABLE, Column
 from ._inference import Inference, Inferences
-from ._notes import Locate, Note, source, subject
+from ._notes import Locate, names_of, subject
 
 
 @dataclass
@@ -82,25 +82,16 @@ def judge(
     if relations := survey.relations():
         survey = _native.Survey(surveyed, relate(relations))
 
-    findings = survey.findings([source(entry.name) for entry in columns])
-    wanted = [
-        (index, entry, findings[index])
-        for index, entry in enumerate(columns)
-        if entry.is_chosen or not takes_only_chosen
-    ]
-    dated = [(index, entry, found) for index, entry, found in wanted if not found["is_skipped"]]
+    are_wanted = [entry.is_chosen or not takes_only_chosen for entry in columns]
+    findings = survey.findings(list(map(names_of, (entry.name for entry in columns), are_wanted)))
+    wanted = [(at, entry, findings[at]) for at, entry in enumerate(columns) if are_wanted[at]]
     return Inferences(
         {
-            entry.position: Inference(
-                survey, index, found, entry.name, entry.locate, len(dated) > 1
-            )
-            for index, entry, found in dated
+            entry.position: Inference(survey, index, found, entry.name, entry.locate)
+            for index, entry, found in wanted
+            if not found["is_skipped"]
         },
-        [
-            (entry.name, Note.of(found["mention"], entry.locate, source(entry.name)))
-            for _, entry, found in wanted
-            if found["mention"]
-        ],
+        [(entry.name, *found["mention"]) for _, entry, found in wanted if found["mention"]],
     )
 
 

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::input::Input;
-use super::output::Output;
 use super::reporter::Reporter;
 use crate::Error;
+use crate::output::Output;
 use crate::report::Class;
 
 /// What the batch formats print where there is no answer: Polish for "none".

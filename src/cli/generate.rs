@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use clap::Args;
 use fastrand::Rng;
 
-use super::output::Output;
 use super::reporter::Reporter;
 use crate::Error;
+use crate::output::Output;
 
 #[derive(Args)]
 pub struct GenerateArgs {

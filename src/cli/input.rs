@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-use super::output::Snapshot;
 use super::reporter::Reporter;
 use crate::Error;
+use crate::output::{STANDARD_INPUT, Snapshot, is_same_file};
+use crate::report::Code;
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
@@ -55,7 +56,11 @@ impl InputArg {
 
     /// Whether `path` leads to the file that is read.
     pub fn is_file(&self, path: Option<&Path>) -> bool {
-        path.is_some_and(|path| is_same_file(self.path(), path))
+        path.is_some_and(|path| is_same_file(self.location(), path))
+    }
+
+    pub fn location(&self) -> &Path {
+        self.path().unwrap_or(Path::new(STANDARD_INPUT))
     }
 }
 
@@ -70,26 +75,13 @@ impl Input {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let name = path.display().to_string();
         if path.is_dir() {
-            let error = Error::new("io::read", "this is a directory, not a file");
+            let error = Error::new(Code::IoRead, "this is a directory, not a file");
             return Err(error.with_help("name a file in it").in_file(&name));
         }
-        let file = Self::open_file(path).map_err(|error| error.in_file(&name))?;
+        let file =
+            File::open(path).map_err(Error::opening).map_err(|error| error.in_file(&name))?;
         Ok(Self { name, file: Some(file) })
     }
-
-    pub fn open_file(path: &Path) -> Result<File, Error> {
-        File::open(path).map_err(|cause| {
-            Error::io("io::read", "cannot open the file", cause)
-                .with_help("the argument is the path of a file; without it, standard input is read")
-        })
-    }
-}
-
-/// Whether `path` leads to the file `input`. Without one, on Linux, to what the shell opened.
-pub fn is_same_file(input: Option<&Path>, path: &Path) -> bool {
-    let resolved = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-    let input = input.unwrap_or(Path::new("/dev/stdin"));
-    path.exists() && resolved(path).is_some_and(|path| Some(path) == resolved(input))
 }
 
 impl Read for &Input {

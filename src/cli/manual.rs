@@ -3,12 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, ValueHint};
+use clap::{Args, Command, ValueHint};
 use clap_complete::Shell;
 
-use super::Cli;
-use super::output::Output;
 use crate::Error;
+use crate::output::Output;
 
 /// Print the completion script for a shell
 #[derive(Args)]
@@ -28,17 +27,17 @@ pub struct Man {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<(), Error> {
+    pub fn run(self, mut program: Command) -> Result<(), Error> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "unriddle", &mut script);
+        clap_complete::generate(self.shell, &mut program, "unriddle", &mut script);
         Output::standard().write_with(|out| out.write_all(&script))
     }
 }
 
 impl Man {
-    pub fn run(self) -> Result<(), Error> {
-        let command = Cli::command().disable_help_subcommand(true);
+    pub fn run(self, program: Command) -> Result<(), Error> {
+        let command = program.disable_help_subcommand(true);
         let Some(folder) = self.folder else {
             return Output::standard().write_with(|out| clap_mangen::Man::new(command).render(out));
         };

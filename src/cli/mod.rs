@@ -5,11 +5,12 @@ mod dates;
 mod game;
 mod generate;
 mod input;
-mod interrupt;
+mod json;
 mod manual;
-mod output;
 mod progress;
+mod render;
 mod reporter;
+mod shell;
 mod staves;
 mod table;
 mod usage;
@@ -17,8 +18,9 @@ mod usage;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::render::Format;
 use self::reporter::Reporter;
 
 const AFTER_HELP: &str = "\
@@ -51,13 +53,6 @@ enum Command {
     Man(manual::Man),
 }
 
-/// Text for people, or JSON for programs.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
-    Text,
-    Json,
-}
-
 /// Runs the program on the process's streams. The first of `arguments` is its own name.
 pub fn run(arguments: &[OsString]) -> ExitCode {
     let cli = match Cli::try_parse_from(arguments) {
@@ -69,8 +64,8 @@ pub fn run(arguments: &[OsString]) -> ExitCode {
         Command::Dates(dates) => dates.run(arguments, &mut reporter),
         Command::Staves(staves) => staves.run(&mut reporter),
         Command::Game(game) => game.run(&mut reporter),
-        Command::Completions(completions) => completions.run(),
-        Command::Man(man) => man.run(),
+        Command::Completions(completions) => completions.run(Cli::command()),
+        Command::Man(man) => man.run(Cli::command()),
     };
     if let Err(error) = outcome {
         reporter.report(&error);

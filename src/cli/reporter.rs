@@ -4,10 +4,9 @@ use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use super::Format;
 use super::progress::Progress;
-use crate::report::Class;
-use crate::report::render::{self, Style};
+use super::render::{self, Format, Style};
+use crate::report::{Class, Message};
 use crate::{Error, limits};
 
 /// Shows diagnostics, and keeps the status of the gravest.
@@ -23,23 +22,30 @@ impl Reporter {
         Self { format, style: style_of(&io::stderr()), shown: 0, gravest: Class::Remark }
     }
 
-    /// Shows `error`, unless [`Self::is_full`]. It counts towards the status in either case.
     pub fn report(&mut self, error: &Error) {
-        // The reader has all it wants, as with `| head`. That is no failure.
-        if error.io_kind() == Some(io::ErrorKind::BrokenPipe) {
-            return;
+        if !error.is_closed_pipe() {
+            self.show(error.as_ref());
         }
+    }
+
+    pub fn warn(&mut self, mut warning: Message, file: &str) {
+        warning.set_file(file);
+        self.show(&warning);
+    }
+
+    /// Shows `message`, unless [`Self::is_full`]. It counts towards the status in either case.
+    pub fn show(&mut self, message: &Message) {
         // Warnings must not crowd out the error that ends the run.
-        let is_first_failure = !self.has_failed() && error.class() > Class::Warning;
-        let is_remark = error.class() == Class::Remark;
-        self.record(error.class());
+        let is_first_failure = !self.has_failed() && message.class > Class::Warning;
+        let is_remark = message.class == Class::Remark;
+        self.record(message.class);
         if !self.is_full() || is_first_failure || is_remark {
             match self.format {
-                Format::Text => write(&render::text(error, self.style)),
-                Format::Json => write(&render::json(error)),
+                Format::Text => write(&render::text(message, self.style)),
+                Format::Json => write(&render::json(message)),
             }
         } else if self.shown == limits::ERRORS_SHOWN {
-            let next = error.line().map(|line| format!("; the next is on line {line}"));
+            let next = message.line().map(|line| format!("; the next is on line {line}"));
             self.note(&format!(
                 "only the first {} are shown{}",
                 self.shown,

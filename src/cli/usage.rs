@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use super::Format;
-use super::output::Output;
+use super::render::Format;
 use super::reporter::Reporter;
 use crate::Error;
-use crate::report::{Class, is_invisible};
+use crate::output::Output;
+use crate::report::{Code, is_invisible};
 
 /// Each problem, the name that the other problems suggest for its batch command, and the true one.
 const BATCH_COMMANDS: [(&str, &str, &str); 3] =
@@ -39,9 +39,7 @@ pub fn report(mut error: clap::Error, arguments: &[OsString]) -> ExitCode {
         _ => ("a command is missing", &*text),
     };
     let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    reporter.report(
-        &Error::new("usage::arguments", message).with_class(Class::Usage).with_help(help.trim()),
-    );
+    reporter.report(&Error::new(Code::UsageArguments, message).with_help(help.trim()));
     reporter.status()
 }
 

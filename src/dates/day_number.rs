@@ -9,6 +9,7 @@ use nom::sequence::delimited;
 use super::Reading;
 use super::years::Years;
 use crate::Error;
+use crate::report::Code;
 use crate::source::parse::{Parsed, Text, number, parse_line};
 use crate::source::{Character, Line};
 
@@ -16,7 +17,7 @@ pub fn read(line: Line<'_>) -> Result<Reading, Error> {
     let days = parse_line(line, day_number).map_err(|fault| {
         let found = Character::at(line, fault.at);
         let help = || "write a whole number, such as `0`, `7081` or `-238`".to_owned();
-        Error::new("dates::bad_day_number", format!("unexpected {found} in a day number"))
+        Error::new(Code::DatesBadDayNumber, format!("unexpected {found} in a day number"))
             .with_labels([line.label(found.span, "not a digit")])
             .with_help(found.cure().unwrap_or_else(help))
     })?;
@@ -25,7 +26,7 @@ pub fn read(line: Line<'_>) -> Result<Reading, Error> {
     let reading = i32::try_from(days).ok().map(Reading::from_days);
     reading.filter(|reading| (first..=last).contains(reading)).ok_or_else(|| {
         let show = |day: Reading| format!("{} ({})", day.days(), day.date());
-        Error::new("dates::bad_day_number", format!("this day is outside {}", Years::PUZZLE))
+        Error::new(Code::DatesBadDayNumber, format!("this day is outside {}", Years::PUZZLE))
             .with_labels([line.label_all(if days < 0 { "too early" } else { "too late" })])
             .with_help(format!("day numbers run from {} to {}", show(first), show(last)))
     })

@@ -2,7 +2,7 @@
 
 use super::syntax::{Expected, FEWEST_DIGITS, MOST_DIGITS, SEPARATORS};
 use crate::Error;
-use crate::report::{counted, shorten};
+use crate::report::{Code, counted, shorten};
 use crate::source::parse::Fault;
 use crate::source::{Character, Line, Span};
 
@@ -34,10 +34,10 @@ fn is_after_whole_date(line: Line<'_>, found: Character) -> bool {
 fn length(line: Line<'_>, date: Span, digits: usize) -> Error {
     let (code, help) = match digits {
         ..FEWEST_DIGITS => {
-            ("dates::too_short", "write at least one digit each for day, month and year")
+            (Code::DatesTooShort, "write at least one digit each for day, month and year")
         }
         _ => (
-            "dates::too_long",
+            Code::DatesTooLong,
             "write at most 2 digits for the day, 2 for the month and 4 for the year",
         ),
     };
@@ -47,14 +47,14 @@ fn length(line: Line<'_>, date: Span, digits: usize) -> Error {
 }
 
 fn missing_part(line: Line<'_>, found: Character) -> Error {
-    Error::new("dates::missing_part", "a part of the date is missing")
+    Error::new(Code::DatesMissingPart, "a part of the date is missing")
         .with_labels([line.label(found.span, "digits belong here")])
         .with_help(THREE_PARTS)
 }
 
 fn two_parts(line: Line<'_>, first: usize, end: Character) -> Error {
     let separator = char::from(line.text[first]);
-    Error::new("dates::missing_part", "the date has only two parts")
+    Error::new(Code::DatesMissingPart, "the date has only two parts")
         .with_labels([
             line.label(end.span, format!("expected a second `{separator}` and a third part")),
             line.label(Span::byte(first), "the only separator"),
@@ -66,7 +66,7 @@ fn mixed(line: Line<'_>, first: usize, second: Character) -> Error {
     let separator = line.text[first];
     let mut mended = line.text.to_vec();
     mended[second.span.start()] = separator;
-    Error::new("dates::mixed_separators", "the two separators differ")
+    Error::new(Code::DatesMixedSeparators, "the two separators differ")
         .with_labels([
             line.label(second.span, format!("expected `{}` again", char::from(separator))),
             line.label(Span::byte(first), "the first separator"),
@@ -76,7 +76,7 @@ fn mixed(line: Line<'_>, first: usize, second: Character) -> Error {
 
 fn extra_part(line: Line<'_>, at: usize) -> Error {
     let content = line.content();
-    Error::new("dates::extra_part", "the date goes on after its third part")
+    Error::new(Code::DatesExtraPart, "the date goes on after its third part")
         .with_labels([line.label(Span::new(at, content.end()), "a third separator starts this")])
         .with_help(format!(
             "end the date before it: `{}`",
@@ -91,7 +91,7 @@ fn trailing_text(line: Line<'_>, at: usize) -> Error {
         true => "delete the time of day: a line holds one date and nothing else",
         false => "a line holds one date and nothing else: delete this, or give it its own line",
     };
-    Error::new("dates::trailing_text", "more text follows the date")
+    Error::new(Code::DatesTrailingText, "more text follows the date")
         .with_labels([line.label(Span::new(end - rest.len(), end), "not part of the date")])
         .with_help(help)
 }
@@ -110,7 +110,7 @@ fn unexpected(line: Line<'_>, found: Character) -> Error {
         }
         .to_owned()
     });
-    Error::new("dates::unexpected_character", format!("unexpected {found} in a date"))
+    Error::new(Code::DatesUnexpectedCharacter, format!("unexpected {found} in a date"))
         .with_labels([line.label(found.span, "neither a digit nor a separator")])
         .with_help(help)
 }

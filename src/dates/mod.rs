@@ -11,22 +11,16 @@
 pub(crate) mod ast;
 mod batch;
 pub(crate) mod cell;
-#[cfg(feature = "cli")]
-pub(crate) mod day_number;
+#[doc(hidden)]
+pub mod day_number;
 mod errors;
-#[cfg(feature = "cli")]
-pub(crate) mod explain;
+#[doc(hidden)]
+pub mod explain;
 pub mod infer;
+pub mod notes;
 pub(crate) mod order;
 pub(crate) mod reading;
 pub(crate) mod syntax;
-#[cfg(feature = "cli")]
-// Some of what the kinds of file share serves only one of them.
-#[cfg_attr(
-    not(all(feature = "json", feature = "text", feature = "workbook")),
-    allow(dead_code, unused_imports, unused_variables)
-)]
-pub(crate) mod table;
 pub(crate) mod years;
 
 use std::io::Read;

@@ -23,7 +23,6 @@ impl Reading {
         Self { days: (date.duration_since(EPOCH).as_secs() / SECONDS_A_DAY) as i32 }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn from_days(days: i32) -> Self {
         Self { days }
     }
@@ -41,10 +40,6 @@ impl Reading {
 
 /// Why a split, read in some order, is no date whatever the year. Each holds the part to blame.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only `dates explain` reads the parts")
-)]
 pub enum InvalidPart {
     TooWide(Number),
     NoSuchMonth(Number),

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use clap::ValueEnum;
+use serde::Deserialize;
+use serde::de::value::{self, StrDeserializer};
 
 use crate::Error;
-use crate::dates::table::chunks::{Buffers, Reader};
-use crate::dates::table::container::{CellList, Need};
-use crate::dates::table::store::{Store, Unpacking};
-#[cfg(feature = "text")]
-use crate::dates::table::text::{follower, follower::Follower, place::Place, zone_name};
-use crate::dates::table::{Kind, Overrides, Table};
+use crate::tables::container::{CellList, Need};
+use crate::tables::log::{follower, follower::Follower, place::Place, zone_name};
+use crate::tables::overrides::{FileSettings, Kind, Overrides};
+use crate::tables::passes::chunks::{Buffers, ChunkReader};
+use crate::tables::store::{Store, Unpacking};
+use crate::tables::table::Table;
 
 /// Each cell's column and its bytes, if `file` is of this `kind` and is read `chunk_bytes` at a time.
 pub fn cells(
@@ -19,10 +20,12 @@ pub fn cells(
     chunk_bytes: usize,
 ) -> Result<Vec<(String, Range<usize>)>, Error> {
     let store = Store::from_stream(file, &Unpacking::default())?;
-    let overrides = Overrides { kind: Kind::from_str(kind, false).ok(), ..Overrides::default() };
+    let input = Kind::deserialize(StrDeserializer::<value::Error>::new(kind)).ok();
+    let file = &FileSettings { input, ..FileSettings::default() };
+    let overrides = Overrides { file, columns: &[], format: None };
     let table = Table::open(store, &overrides, 1, &|_, _| {})?;
     let located = |malformed| table.located(malformed);
-    let (mut reader, mut buffers) = (Reader::new(&table, chunk_bytes), Buffers::default());
+    let (mut reader, mut buffers) = (ChunkReader::new(&table, chunk_bytes), Buffers::default());
     let mut all = Vec::new();
     while let Some(chunk) = reader.next(&mut buffers).map_err(located)? {
         let mut cells = CellList::new(&[], Need::All);
@@ -37,7 +40,6 @@ pub fn cells(
 }
 
 /// The kinds of `lead` in `grammar/log.abnf` that lead to the offset `at` of `line`.
-#[cfg(feature = "text")]
 pub fn leads(line: &[u8], at: usize) -> Vec<&'static str> {
     let rule = |place| match place {
         Place::Start(_) => "at-start",
@@ -48,7 +50,6 @@ pub fn leads(line: &[u8], at: usize) -> Vec<&'static str> {
 }
 
 /// The rules of `grammar/log.abnf` that derive a start of the `rest` of a line after its stamp.
-#[cfg(feature = "text")]
 pub fn followers(rest: &[u8]) -> Vec<&'static str> {
     let rules = [
         matches!(Follower::of(rest), Follower::Joint(_)).then_some("joint"),

@@ -42,7 +42,7 @@ pub fn cell(text: &[u8]) -> Option<String> {
 
 /// Each field of a table, quotes included, with its column.
 pub fn fields(table: &[u8], delimiter: u8) -> Vec<(usize, &[u8])> {
-    use dates::table::csv::fields::{Delimiter, Fields};
+    use crate::tables::csv::{delimiter::Delimiter, fields::Fields};
     Fields::new(table, Delimiter(delimiter))
         .map(|(column, field)| (column, &table[field]))
         .collect()

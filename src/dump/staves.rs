@@ -52,13 +52,11 @@ pub fn is_list_line(text: &[u8]) -> bool {
 }
 
 /// Whether the parser of `grammar/scheme.abnf` accepts `text`.
-#[cfg(feature = "cli")]
 pub fn is_scheme_line(text: &[u8]) -> bool {
     crate::staves::scheme::syntax::statements(Line::only(text)).is_ok()
 }
 
 /// Reads a scheme file and spells with it. Returns the outcome of each step.
-#[cfg(feature = "cli")]
 pub fn use_scheme(file: &[u8]) -> Vec<Result<(), Error>> {
     use crate::staves::scheme::Scheme;
     use crate::staves::scheme::encode::Speller;

@@ -106,8 +106,8 @@ impl Answer {
     /// The least winning move. Failing that, the least that is not known to lose, which also
     /// shrinks the game most. Failing that, the largest that is listed, which leaves the opponent
     /// most room to go wrong.
-    #[cfg(feature = "cli")]
-    pub(crate) fn choose(&self) -> Option<u32> {
+    #[doc(hidden)]
+    pub fn choose(&self) -> Option<u32> {
         let Analysis { winning, undecided, losing, .. } = &self.moves;
         let open_odd = match self.odd {
             Some(OddMoves::Open { decided_to }) => Some(decided_to + 2),

@@ -4,6 +4,7 @@ use super::listing::{self, BOUND, NumberSet};
 use super::search::{Goal, Limits, Solver};
 use super::{errors, syntax};
 use crate::Error;
+use crate::report::Code;
 use crate::source::batch::{Records, Step};
 use crate::source::parse::Number;
 use crate::source::{Line, LineBuf, Lines};
@@ -14,7 +15,6 @@ const KNOWN: u32 = 1;
 /// A position of a batch, and its answer.
 #[derive(Clone, Copy)]
 pub struct Solved {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `--explain` reads it"))]
     pub available: NumberSet,
     pub winning: NumberSet,
 }
@@ -117,8 +117,8 @@ impl CachedSolver {
             listing::position(numbers, BOUND).map_err(|flaw| errors::flawed(line, flaw))?;
         let analysis = self.solver.analyse(&position, Goal::All);
         if analysis.stopped.is_some() {
-            let error = Error::limit(
-                "limit::memory",
+            let error = Error::new(
+                Code::LimitMemory,
                 "the system refused the memory to solve this position",
             );
             return Err(error.with_labels([line.label_all("not solved")]));

@@ -1,13 +1,13 @@
 //! The errors about a position.
 
 use super::listing::Flaw;
-use crate::report::{Class, counted, grouped, joined, shorten};
+use crate::Error;
+use crate::report::{Class, Code, counted, shorten};
 use crate::source::Line;
 use crate::source::parse::Number;
-use crate::{Error, limits};
 
 pub fn missing_numbers(line: Line<'_>, size: Number) -> Error {
-    Error::new("game::missing_numbers", "the input ends before this position's numbers")
+    Error::new(Code::GameMissingNumbers, "the input ends before this position's numbers")
         .with_labels([line.label(size.span, "the size of the last position")])
         .with_help("add a line with the available numbers: the file may be cut short")
 }
@@ -33,7 +33,7 @@ pub fn size_mismatch(
         help += "\nif this whole line is the list, its size is missing from the line above";
     }
     Error::new(
-        "game::size_mismatch",
+        Code::GameSizeMismatch,
         format!("the size is {written}, but the position lists {found}"),
     )
     .with_labels([line.label(span, remark), size_line.label(size.span, "the size")])
@@ -45,12 +45,12 @@ pub fn flawed(line: Line<'_>, flaw: Flaw) -> Error {
     match flaw {
         Flaw::OutOfRange { number, bound } => {
             let written = shorten(line.slice(number.span));
-            Error::new("game::out_of_range", format!("{written} is outside 2..{bound}"))
+            Error::new(Code::GameOutOfRange, format!("{written} is outside 2..{bound}"))
                 .with_labels([line.label(number.span, "never available")])
                 .with_help(format!("list only numbers from 2 to {bound}"))
         }
         Flaw::Repeat { again, first } => {
-            Error::new("game::repeat", format!("{} is listed twice", again.value))
+            Error::new(Code::GameRepeat, format!("{} is listed twice", again.value))
                 .with_labels([
                     line.label(again.span, "listed again"),
                     line.label(first.span, "first listed here"),
@@ -68,33 +68,16 @@ fn unreachable_position(line: Line<'_>, sum: Number, part: u64) -> Error {
         false => (format!("{part} and {other} are"), format!("{part} or {other}")),
     };
     let message = format!("{total} is listed, but {taken} taken and {total} = {part} + {other}");
-    Error::new("game::unreachable", message)
+    Error::new(Code::GameUnreachable, message)
         .with_labels([line.label(sum.span, "cannot be available")])
         .with_help(format!(
             "a number that is not listed counts as taken: remove {total}, or list {either} too"
         ))
 }
 
-pub fn endless(played: &[u32], divisor: u32) -> Error {
-    let cause = match played {
-        [] => "nothing is played yet".to_owned(),
-        [only] => format!("{only} alone forbids only its multiples"),
-        _ if played.len() > 10 => format!("the numbers share the divisor {divisor} (their gcd)"),
-        _ => format!("{} share the divisor {divisor} (their gcd)", joined(played, "and")),
-    };
-    Error::new("game::endless", format!("infinitely many moves are left: {cause}"))
-        .with_help("play another number, so that the gcd is 1")
-}
-
-pub fn too_many_numbers() -> Error {
-    let limit = grouped(limits::GAME_NUMBER.into());
-    Error::limit("limit::game_number", format!("numbers above {limit} are still available"))
-        .with_help("play more or smaller numbers")
-}
-
 pub fn no_known_reply(divisor: u32) -> Error {
     let message = format!("who wins is not decided: the numbers played have gcd {divisor}");
-    Error::new("game::undecided", message).with_class(Class::Undecided).with_help(
+    Error::new(Code::GameUndecided, message).with_class(Class::Undecided).with_help(
         "none of this program's theorems applies, and it found no small winning move\n\
          a search can decide gcd 1 and 2 only: add a move, and ask about the position after it",
     )

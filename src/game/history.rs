@@ -1,8 +1,8 @@
 //! A game in progress, and the form in which a search takes it.
 
+use super::Position;
 use super::even_position::{EvenPosition, LayerCell};
 use super::position::common_divisor;
-use super::{Position, errors};
 use crate::Error;
 
 /// The numbers played, and the position that they lead to.
@@ -48,9 +48,12 @@ impl History {
             return Ok(Searchable::Finite(position));
         }
         match common_divisor(&self.played) {
-            1 => self.long_cell().map(Searchable::Long).ok_or_else(errors::too_many_numbers),
+            1 => self
+                .long_cell()
+                .map(Searchable::Long)
+                .ok_or_else(crate::game::position::too_many_numbers),
             2 => EvenPosition::new(&self.played).map(Searchable::Even),
-            divisor => Err(errors::endless(&self.played, divisor)),
+            divisor => Err(crate::game::position::endless(&self.played, divisor)),
         }
     }
 

@@ -11,21 +11,22 @@
 //! # Ok::<(), unriddle::Error>(())
 //! ```
 
-pub(crate) mod answer;
+#[doc(hidden)]
+pub mod answer;
 mod batch;
 mod errors;
 pub(crate) mod even_position;
-#[cfg(feature = "cli")]
-pub(crate) mod explanation;
-pub(crate) mod history;
+#[doc(hidden)]
+pub mod explanation;
+#[doc(hidden)]
+pub mod history;
 pub(crate) mod listing;
-#[cfg(feature = "cli")]
 mod played;
 mod position;
 pub mod search;
-#[cfg(feature = "cli")]
 mod sums;
-pub(crate) mod syntax;
+#[doc(hidden)]
+pub mod syntax;
 pub(crate) mod theorems;
 
 use std::io::Read;
@@ -50,7 +51,8 @@ pub fn solve<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<NumberSe
 }
 
 /// As [`solve`], but each answer comes with its position.
-pub(crate) fn solve_with_positions<'r>(
+#[doc(hidden)]
+pub fn solve_with_positions<'r>(
     reader: impl Read + 'r,
 ) -> impl Iterator<Item = Result<batch::Solved, Error>> {
     Batch::open(reader, batch::Positions::default())

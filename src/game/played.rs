@@ -3,11 +3,12 @@
 use super::history::History;
 use super::sums::Sums;
 use super::{Position, errors, listing};
-use crate::report::{Class, grouped, shorten};
+use crate::report::{Code, Message, grouped, shorten};
 use crate::source::Line;
 use crate::source::parse::Number;
 use crate::{Error, limits};
 
+#[doc(hidden)]
 impl History {
     /// Plays `numbers`, which were parsed from `line` and are not above `bound`.
     ///
@@ -16,7 +17,7 @@ impl History {
         line: Line<'_>,
         numbers: &[Number],
         bound: Option<u32>,
-        mut warn: impl FnMut(Error),
+        mut warn: impl FnMut(Message),
     ) -> Result<Self, Error> {
         let values = numbers.iter().map(|&number| in_range(line, number));
         let values: Vec<u32> = values.collect::<Result<_, _>>()?;
@@ -25,14 +26,11 @@ impl History {
         for (number, value) in numbers.iter().zip(values) {
             if let Some(reason) = sums.explain(value, &[]) {
                 let warning = Error::new(
-                    "game::already_forbidden",
+                    Code::GameAlreadyForbidden,
                     format!("{value} changes nothing: {reason}"),
                 );
-                warn(
-                    warning.with_class(Class::Warning).with_labels([
-                        line.label(number.span, "forbidden by the numbers before it")
-                    ]),
-                );
+                let label = line.label(number.span, "forbidden by the numbers before it");
+                warn(warning.with_labels([label]).into_warning());
             } else {
                 sums.add(value);
                 played.push(value);
@@ -102,10 +100,10 @@ fn in_range(line: Line<'_>, number: Number) -> Result<u32, Error> {
     let written = || shorten(line.slice(number.span));
     let error = match u32::try_from(number.value) {
         Ok(value @ 2..) => return Ok(value),
-        Ok(_) => Error::new("game::out_of_range", format!("{} cannot be played", written()))
+        Ok(_) => Error::new(Code::GameOutOfRange, format!("{} cannot be played", written()))
             .with_help("the numbers run from 2 up; a player who has only 1 left has lost"),
-        Err(_) => Error::limit(
-            "limit::game_number",
+        Err(_) => Error::new(
+            Code::LimitGameNumber,
             format!("{} is above {}", written(), grouped(u32::MAX.into())),
         )
         .with_help("play smaller numbers"),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::errors;
+use crate::report::Code;
+use crate::report::{grouped, joined};
 use crate::{Error, limits};
 
 const WORD_BITS: u32 = u64::BITS;
@@ -53,7 +54,7 @@ impl Position {
         check_playable(played)?;
         match common_divisor(played) {
             1 => Self::up_to(2 * limits::GAME_NUMBER + 1).within_limit_after(played),
-            divisor => Err(errors::endless(played, divisor)),
+            divisor => Err(endless(played, divisor)),
         }
     }
 
@@ -78,7 +79,7 @@ impl Position {
     fn within_limit_after(self, played: &[u32]) -> Result<Self, Error> {
         let position = self.after_all(played);
         match position.largest() > Some(limits::GAME_NUMBER) {
-            true => Err(errors::too_many_numbers()),
+            true => Err(too_many_numbers()),
             false => Ok(position),
         }
     }
@@ -168,7 +169,7 @@ impl fmt::Debug for Position {
 
 pub(super) fn check_playable(played: &[u32]) -> Result<(), Error> {
     match played.iter().find(|&&number| number < 2) {
-        Some(number) => Err(Error::new("game::out_of_range", format!("{number} cannot be played"))
+        Some(number) => Err(Error::new(Code::GameOutOfRange, format!("{number} cannot be played"))
             .with_help("play numbers from 2 up")),
         None => Ok(()),
     }
@@ -190,4 +191,21 @@ pub(super) fn common_divisor(numbers: &[u32]) -> u32 {
         if b == 0 { a } else { gcd(b, a % b) }
     }
     numbers.iter().copied().fold(0, gcd)
+}
+
+pub fn endless(played: &[u32], divisor: u32) -> Error {
+    let cause = match played {
+        [] => "nothing is played yet".to_owned(),
+        [only] => format!("{only} alone forbids only its multiples"),
+        _ if played.len() > 10 => format!("the numbers share the divisor {divisor} (their gcd)"),
+        _ => format!("{} share the divisor {divisor} (their gcd)", joined(played, "and")),
+    };
+    Error::new(Code::GameEndless, format!("infinitely many moves are left: {cause}"))
+        .with_help("play another number, so that the gcd is 1")
+}
+
+pub fn too_many_numbers() -> Error {
+    let limit = grouped(limits::GAME_NUMBER.into());
+    Error::new(Code::LimitGameNumber, format!("numbers above {limit} are still available"))
+        .with_help("play more or smaller numbers")
 }

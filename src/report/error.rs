@@ -5,24 +5,7 @@ use std::io;
 
 use miette::{Diagnostic, LabeledSpan, Severity, SourceCode};
 
-use super::excerpt::Excerpt;
-use super::{Label, Line, visible};
-
-/// What a diagnostic means for the run. The gravest, which is the last here, gives the exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the program alone uses some"))]
-pub enum Class {
-    /// One line that says what was done.
-    Remark,
-    /// The run goes on, and succeeds.
-    Warning,
-    /// The tool declines to guess.
-    Undecided,
-    /// Bad input, or an I/O error.
-    Failure,
-    Usage,
-    Limit,
-}
+use super::{Class, Code, Label, Line, Message};
 
 /// What went wrong, where, and what to do about it.
 ///
@@ -34,85 +17,66 @@ pub enum Class {
 /// assert_eq!((error.code(), error.column()), ("dates::mixed_separators", Some(6)));
 /// ```
 #[derive(Debug)]
-pub struct Error(Box<Details>);
-
-#[derive(Debug)]
-struct Details {
-    code: &'static str,
-    class: Class,
-    message: String,
-    help: Option<String>,
-    /// Line and column.
-    place: Option<(u64, usize)>,
-    excerpt: Excerpt,
+pub struct Error {
+    message: Box<Message>,
     cause: Option<io::Error>,
 }
 
 impl Error {
     /// The stable code, such as `dates::mixed_separators`.
     pub fn code(&self) -> &'static str {
-        self.0.code
+        self.message.code.text()
     }
 
     /// The line of the fault, from 1. An error that has no place, as with I/O, has none.
     pub fn line(&self) -> Option<u64> {
-        self.0.place.map(|(line, _)| line)
+        self.message.line()
     }
 
     /// The column of the fault, from 1, in characters.
     pub fn column(&self) -> Option<usize> {
-        self.0.place.map(|(_, column)| column)
+        self.message.place.map(|(_, column)| column)
     }
 
     /// Names the file that the error is in. The first name given stays.
     #[must_use]
     pub fn in_file(mut self, name: &str) -> Self {
-        self.0.excerpt.file.get_or_insert_with(|| visible(name));
+        self.message.set_file(name);
         self
     }
 
-    /// An error in the input.
-    pub(crate) fn new(code: &'static str, message: impl AsRef<str>) -> Self {
-        Self(Box::new(Details {
-            code,
-            class: Class::Failure,
-            message: visible(message.as_ref()),
-            help: None,
-            place: None,
-            excerpt: Excerpt::default(),
-            cause: None,
-        }))
+    pub(crate) fn new(code: Code, text: impl AsRef<str>) -> Self {
+        Self { message: Box::new(Message::new(code, text.as_ref())), cause: None }
     }
 
-    pub(crate) fn limit(code: &'static str, message: impl AsRef<str>) -> Self {
-        Self::new(code, message).with_class(Class::Limit)
+    #[doc(hidden)]
+    pub fn opening(cause: io::Error) -> Self {
+        Self::io(Code::IoRead, "cannot open the file", cause)
+            .with_help("the argument is the path of a file; without it, standard input is read")
     }
 
     pub(crate) fn reading(cause: io::Error) -> Self {
-        Self::io("io::read", "cannot read the input", cause)
+        Self::io(Code::IoRead, "cannot read the input", cause)
     }
 
     pub(crate) fn writing(cause: io::Error) -> Self {
-        Self::io("io::write", "cannot write the output", cause)
+        Self::io(Code::IoWrite, "cannot write the output", cause)
     }
 
-    pub(crate) fn io(code: &'static str, what: &str, cause: io::Error) -> Self {
+    pub(crate) fn io(code: Code, what: &str, cause: io::Error) -> Self {
         let text = cause.to_string();
         let reason = text.split(" (os error").next().unwrap_or_default();
-        let mut error = Self::new(code, format!("{what}: {reason}"));
-        error.0.cause = Some(cause);
-        error
+        Self { cause: Some(cause), ..Self::new(code, format!("{what}: {reason}")) }
     }
 
     pub(crate) fn with_class(mut self, class: Class) -> Self {
-        self.0.class = class;
+        self.message.class = class;
         self
     }
 
-    /// Says what to do. Line breaks stay, so pass users' text through [`visible`] first.
+    /// Says what to do. Line breaks stay, so pass users' text through `visible` first.
     pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
-        let lines: Vec<String> = help.as_ref().split('\n').map(visible).collect();
-        self.0.help = Some(lines.join("\n"));
+        self.message.set_help(help.as_ref());
         self
     }
 
@@ -127,91 +91,85 @@ impl Error {
         record: impl IntoIterator<Item = Line<'a>>,
         labels: impl IntoIterator<Item = Label<'a>>,
     ) -> Self {
-        let excerpt = &mut self.0.excerpt;
-        excerpt.show(record.into_iter().collect(), labels.into_iter().collect());
-        self.0.place = excerpt.marks().first().map(|mark| (mark.line, mark.column));
+        self.message.show(record.into_iter().collect(), labels.into_iter().collect());
         self
     }
 
     /// Places an error about the input as a whole.
-    pub(crate) fn at_start(self) -> Self {
-        self.at_line(1)
-    }
-
-    /// Places an error that shows no excerpt.
-    pub(crate) fn at_line(mut self, line: u64) -> Self {
-        self.0.place = Some((line, 1));
+    pub(crate) fn at_start(mut self) -> Self {
+        self.message.set_line(1);
         self
     }
 
+    pub(crate) fn kind(&self) -> Code {
+        self.message.code
+    }
+
     pub(crate) fn class(&self) -> Class {
-        self.0.class
+        self.message.class
+    }
+
+    /// Whether the reader of the output has all that it wants, as with `| head`. That is no failure.
+    #[doc(hidden)]
+    pub fn is_closed_pipe(&self) -> bool {
+        self.io_kind() == Some(io::ErrorKind::BrokenPipe)
+    }
+
+    /// For what is worded like an error, but stops nothing.
+    pub(crate) fn into_warning(self) -> Message {
+        Message { class: Class::Warning, ..*self.message }
     }
 
     pub(crate) fn io_kind(&self) -> Option<io::ErrorKind> {
-        self.0.cause.as_ref().map(io::Error::kind)
+        self.cause.as_ref().map(io::Error::kind)
     }
+}
 
-    /// A copy to draw on a screen with room for `width` characters of each line of input.
-    #[cfg(feature = "cli")]
-    pub(super) fn narrowed(&self, width: usize) -> Self {
-        let Details { code, class, ref message, ref help, place, ref excerpt, .. } = *self.0;
-        let (message, help, excerpt) = (message.clone(), help.clone(), excerpt.narrowed(width));
-        Self(Box::new(Details { code, class, message, help, place, excerpt, cause: None }))
+#[doc(hidden)]
+impl AsRef<Message> for Error {
+    fn as_ref(&self) -> &Message {
+        &self.message
     }
+}
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn message(&self) -> &str {
-        &self.0.message
-    }
-
-    #[cfg(feature = "cli")]
-    pub(super) fn excerpt(&self) -> &Excerpt {
-        &self.0.excerpt
+#[doc(hidden)]
+impl From<Message> for Error {
+    fn from(message: Message) -> Self {
+        Self { message: Box::new(message), cause: None }
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // An excerpt names its file. Without one, the message has to.
-        match &self.0.excerpt.file {
-            Some(file) if self.0.excerpt.marks().is_empty() => {
-                write!(f, "{file}: {}", self.0.message)
-            }
-            _ => f.write_str(&self.0.message),
-        }
+        self.message.fmt(f)
     }
 }
 
 impl std::error::Error for Error {
     /// The [`io::Error`] behind a read or a write that failed.
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        Some(self.0.cause.as_ref()?)
+        Some(self.cause.as_ref()?)
     }
 }
 
 impl Diagnostic for Error {
     fn code(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(self.0.code))
+        self.message.code()
     }
 
     fn severity(&self) -> Option<Severity> {
-        Some(match self.0.class {
-            Class::Remark => Severity::Advice,
-            Class::Warning => Severity::Warning,
-            _ => Severity::Error,
-        })
+        self.message.severity()
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(self.0.help.as_ref()?))
+        self.message.help()
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(&self.0.excerpt)
+        self.message.source_code()
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.0.excerpt.labeled_spans()))
+        self.message.labels()
     }
 }

@@ -18,9 +18,9 @@ const WHOLE_WIDTH: usize = 160;
 /// Of longer lines, this many characters are shown around the first label.
 const CROPPED_WIDTH: usize = 72;
 
-/// A label once placed.
-#[derive(Debug)]
-pub struct Mark {
+/// A label, with its place in the input and in the excerpt.
+#[derive(Clone, Debug)]
+pub struct PlacedLabel {
     pub line: u64,
     /// From 1, in characters of the input.
     pub column: usize,
@@ -32,7 +32,7 @@ pub struct Mark {
 }
 
 /// Consecutive lines, which miette draws in one frame.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Block {
     first_line: u64,
     line_count: usize,
@@ -40,12 +40,12 @@ struct Block {
     shown: Range<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     pub file: Option<String>,
     text: String,
     blocks: Vec<Block>,
-    marks: Vec<Mark>,
+    labels: Vec<PlacedLabel>,
 }
 
 impl Excerpt {
@@ -56,7 +56,6 @@ impl Excerpt {
 
     /// The same excerpt for a screen with room for `width` characters of each line. A line that
     /// the terminal wrapped would part from its underline.
-    #[cfg(feature = "cli")]
     pub fn narrowed(&self, width: usize) -> Self {
         let lines = self.blocks.iter().flat_map(|block| {
             let texts = self.text[block.shown.clone()].lines();
@@ -65,18 +64,18 @@ impl Excerpt {
                 .map(|(text, number)| Line { number, text: text.as_bytes() })
         });
         let lines: Vec<Line<'_>> = lines.collect();
-        let labels = self.marks.iter().filter_map(|mark| {
-            let start = self.text[..mark.shown.start].rfind('\n').map_or(0, |at| at + 1);
-            let span = super::Span::new(mark.shown.start - start, mark.shown.end - start);
-            Some(lines.iter().find(|line| line.number == mark.line)?.label(span, &*mark.message))
+        let labels = self.labels.iter().filter_map(|label| {
+            let start = self.text[..label.shown.start].rfind('\n').map_or(0, |at| at + 1);
+            let span = super::Span::new(label.shown.start - start, label.shown.end - start);
+            Some(lines.iter().find(|line| line.number == label.line)?.label(span, &*label.message))
         });
         let mut narrow = Self { file: self.file.clone(), ..Self::default() };
         narrow.show_within(width, lines.clone(), labels.collect());
         narrow
-            .marks
+            .labels
             .iter_mut()
-            .zip(&self.marks)
-            .for_each(|(narrow, mark)| narrow.column = mark.column);
+            .zip(&self.labels)
+            .for_each(|(narrow, label)| narrow.column = label.column);
         narrow
     }
 
@@ -84,7 +83,7 @@ impl Excerpt {
         lines.extend(labels.iter().map(|label| label.line));
         lines.sort_by_key(|line| line.number);
         lines.dedup_by_key(|line| line.number);
-        self.marks = labels.iter().map(Mark::new).collect();
+        self.labels = labels.iter().map(PlacedLabel::new).collect();
         for block in lines.chunk_by(|above, below| above.number + 1 == below.number) {
             let start = self.text.len();
             let window = self.window(block, width);
@@ -96,24 +95,24 @@ impl Excerpt {
         }
     }
 
-    pub fn marks(&self) -> &[Mark] {
-        &self.marks
+    pub fn labels(&self) -> &[PlacedLabel] {
+        &self.labels
     }
 
     pub fn labeled_spans(&self) -> impl Iterator<Item = LabeledSpan> {
-        self.marks.iter().enumerate().map(|(index, mark)| {
-            let message = Some(mark.message.clone());
+        self.labels.iter().enumerate().map(|(index, label)| {
+            let message = Some(label.message.clone());
             match index {
-                0 => LabeledSpan::new_primary_with_span(message, mark.shown.clone()),
-                _ => LabeledSpan::new_with_span(message, mark.shown.clone()),
+                0 => LabeledSpan::new_primary_with_span(message, label.shown.clone()),
+                _ => LabeledSpan::new_with_span(message, label.shown.clone()),
             }
         })
     }
 
     /// The characters to show of each line of `block`: the same ones, so that a stave stays aligned.
     fn window(&self, block: &[Line<'_>], width: usize) -> Range<usize> {
-        let is_in_block = |mark: &&Mark| block.iter().any(|line| line.number == mark.line);
-        let focus = self.marks.iter().find(is_in_block).map_or(0, |mark| mark.column - 1);
+        let is_in_block = |label: &&PlacedLabel| block.iter().any(|line| line.number == label.line);
+        let focus = self.labels.iter().find(is_in_block).map_or(0, |label| label.column - 1);
         let is_short = |line: &Line<'_>| line.text.chars().nth(width).is_none();
         if focus <= width && block.iter().all(is_short) {
             return 0..width + 1;
@@ -125,8 +124,8 @@ impl Excerpt {
 
     fn push_line(&mut self, line: Line<'_>, window: &Range<usize>) {
         // A label may stand past the end of its line, where miette would drop it: pad to reach it.
-        let marks = self.marks.iter().filter(|mark| mark.line == line.number);
-        let reach = marks.map(|mark| mark.column).max().unwrap_or(0);
+        let marks = self.labels.iter().filter(|label| label.line == line.number);
+        let reach = marks.map(|label| label.column).max().unwrap_or(0);
         let mut characters = line.text.chars().skip(window.start);
         let line_start = self.text.len();
         if window.start > 0 {
@@ -145,9 +144,9 @@ impl Excerpt {
         }
         // What is cropped away is marked on the ellipsis that stands for it.
         let edge = |column: usize| edges[column.saturating_sub(window.start).min(edges.len() - 1)];
-        for mark in self.marks.iter_mut().filter(|mark| mark.line == line.number) {
-            let (first, end) = (mark.column - 1, mark.column - 1 + mark.length.max(1));
-            mark.shown = match first {
+        for label in self.labels.iter_mut().filter(|label| label.line == line.number) {
+            let (first, end) = (label.column - 1, label.column - 1 + label.length.max(1));
+            label.shown = match first {
                 _ if end <= window.start => line_start..edges[0],
                 _ if first >= window.end => edge(first)..self.text.len(),
                 _ => edge(first)..edge(end),
@@ -157,7 +156,7 @@ impl Excerpt {
     }
 }
 
-impl Mark {
+impl PlacedLabel {
     fn new(label: &Label<'_>) -> Self {
         let text = label.line.text;
         let (start, end) = (label.span.start().min(text.len()), label.span.end().min(text.len()));
@@ -186,8 +185,8 @@ impl SourceCode for Excerpt {
         // miette asks with no context for the place that it prints in the frame's header.
         let is_header = lines_before == 0 && lines_after == 0;
         let (shown, line, column, line_count) =
-            match self.marks.iter().find(|mark| is_header && mark.shown == (start..end)) {
-                Some(mark) => (mark.shown.clone(), mark.line, mark.column, 1),
+            match self.labels.iter().find(|label| is_header && label.shown == (start..end)) {
+                Some(label) => (label.shown.clone(), label.line, label.column, 1),
                 None => (block.shown.clone(), block.first_line, 1, block.line_count),
             };
         Ok(Box::new(MietteSpanContents::new_named(

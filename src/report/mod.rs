@@ -1,14 +1,14 @@
-//! The one error type, the lines that it points into, and how it is shown.
+//! Errors and other messages, and the lines that they point into.
 
+mod code;
 mod error;
 mod excerpt;
-#[cfg(feature = "cli")]
-pub mod json;
 mod line;
-#[cfg(feature = "cli")]
-pub mod render;
+mod message;
 mod wording;
 
-pub use error::{Class, Error};
+pub use code::{Class, Code};
+pub use error::Error;
 pub use line::{Label, Line, LineBuf, Span};
+pub use message::Message;
 pub use wording::{counted, grouped, is_invisible, joined, shorten, size, visible};

@@ -8,7 +8,7 @@ use nom::sequence::delimited;
 use super::parse::{Fault, Number, number, parse_line};
 use super::{Character, Line, LineBuf};
 use crate::Error;
-use crate::report::{counted, shorten};
+use crate::report::{Code, counted, shorten};
 
 /// A count, with its line kept for the error that it may cause at the end of the input.
 pub struct Count {
@@ -33,7 +33,7 @@ impl Count {
         let written = shorten(line.slice(self.number.span));
         let has = counted(found, noun);
         let error = Error::new(
-            "input::count_mismatch",
+            Code::InputCountMismatch,
             format!("the count is {written}, but the input has {has}"),
         );
         let count = line.label(self.number.span, "the count");
@@ -62,7 +62,7 @@ pub fn is_title(line: Line<'_>) -> bool {
 }
 
 pub fn empty_input(example: &str) -> Error {
-    Error::new("input::empty", "the input is empty").with_help(example).at_start()
+    Error::new(Code::InputEmpty, "the input is empty").with_help(example).at_start()
 }
 
 pub fn title(line: Line<'_>, count: Option<&Count>, noun: &str) -> Error {
@@ -71,7 +71,7 @@ pub fn title(line: Line<'_>, count: Option<&Count>, noun: &str) -> Error {
         None => "the input starts with a title or other text, not with a count",
     };
     let count = count.map(|count| count.line.as_line().label(count.number.span, "the count"));
-    Error::new("input::title", message)
+    Error::new(Code::InputTitle, message)
         .with_labels([line.label_all("not a count")].into_iter().chain(count))
         .with_help(format!(
             "delete the text, so that the first line is the number of {noun}s alone"
@@ -79,7 +79,7 @@ pub fn title(line: Line<'_>, count: Option<&Count>, noun: &str) -> Error {
 }
 
 pub fn missing(line: Line<'_>, noun: &str) -> Error {
-    Error::new("input::missing_count", "the count is missing")
+    Error::new(Code::InputMissingCount, "the count is missing")
         .with_labels([line.label_all(format!("this is already a {noun}"))])
         .with_help(format!("add a line above it with the number of {noun}s"))
 }
@@ -87,7 +87,7 @@ pub fn missing(line: Line<'_>, noun: &str) -> Error {
 pub fn malformed(line: Line<'_>, fault: Fault<()>, noun: &str) -> Error {
     let found = Character::at(line, fault.at);
     let help = || format!("the first line is the number of {noun}s, in digits alone");
-    Error::new("input::bad_count", format!("unexpected {found} in the count"))
+    Error::new(Code::InputBadCount, format!("unexpected {found} in the count"))
         .with_labels([line.label(found.span, "not a digit")])
         .with_help(found.cure().unwrap_or_else(help))
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use bstr::ByteSlice;
 
 use crate::Error;
+use crate::report::Code;
 
 /// How many bytes [`sniff`] looks at.
 const HEAD_BYTES: usize = 1024;
@@ -120,13 +121,13 @@ fn is_noise(head: &[u8]) -> bool {
 }
 
 fn unsupported(encoding: &str) -> Error {
-    Error::new("input::encoding", format!("the input seems to be {encoding}"))
+    Error::new(Code::InputEncoding, format!("the input seems to be {encoding}"))
         .with_help("save it as UTF-8")
         .at_start()
 }
 
 fn not_text(what: &str, help: &str) -> Error {
-    Error::new("input::not_text", format!("the input is {what}, not plain text"))
+    Error::new(Code::InputNotText, format!("the input is {what}, not plain text"))
         .with_help(help)
         .at_start()
 }

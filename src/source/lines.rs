@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::encoding::{self, Encoding};
 use super::{Line, Span};
-use crate::report::size;
+use crate::report::{Code, size};
 use crate::{Error, limits};
 
 const BLOCK_BYTES: usize = 64 << 10;
@@ -70,6 +70,21 @@ impl<'r> Lines<'r> {
             }
         }
         Ok(None)
+    }
+
+    /// Skips the rest of a faulty record, up to the line that `is_end`. Returns whether that came
+    /// soon. If not, the input is something else altogether, and not worth reading on.
+    pub fn skip_to(&mut self, is_end: impl Fn(Line<'_>) -> bool) -> Result<bool, Error> {
+        let mut skipped = 0;
+        while skipped <= limits::PREAMBLE_BYTES {
+            let Some(line) = self.next()? else { return Ok(true) };
+            if is_end(line) {
+                self.put_back();
+                return Ok(true);
+            }
+            skipped += line.text.len() as u64 + 1;
+        }
+        Ok(false)
     }
 
     /// Makes the next call return the line that the last call returned.
@@ -153,7 +168,7 @@ impl<'r> Lines<'r> {
     fn line_too_long(&self) -> Error {
         let line = Line { number: self.number + 1, text: &self.buffer[..BLOCK_BYTES] };
         let limit = size(limits::LINE_BYTES as u64);
-        Error::limit("limit::line", format!("line {} is longer than {limit}", line.number))
+        Error::new(Code::LimitLine, format!("line {} is longer than {limit}", line.number))
             .with_labels([line.label(Span::byte(0), "it starts here")])
             .with_help("check that this is the file you meant, and that it kept its line breaks")
     }
@@ -184,6 +199,12 @@ fn replace_no_break_spaces(text: &mut [u8]) -> usize {
         read += length;
     }
     written
+}
+
+/// The lines of a text that was typed, not saved: trailing spaces count, and so does an empty text.
+pub fn typed_lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    let lines = bstr::ByteSlice::lines(text).chain(text.is_empty().then_some(text));
+    lines.zip(1..).map(|(text, number)| Line { number, text })
 }
 
 #[cfg(test)]

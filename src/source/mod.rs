@@ -8,6 +8,6 @@ mod lines;
 pub mod parse;
 
 pub use character::Character;
-pub use lines::{Lines, cleaned};
+pub use lines::{Lines, cleaned, typed_lines};
 
 pub use crate::report::{Line, LineBuf, Span};

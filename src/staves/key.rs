@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::glyph::{StaveLength, StaveNote, StavePitch};
 use crate::Error;
-use crate::report::{counted, is_invisible};
+use crate::report::{Code, counted, is_invisible};
 use crate::source::{Character, Line, Span};
 
 const DEFAULT: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ__";
@@ -88,8 +88,8 @@ impl Key {
     }
 
     /// Every character that it spells, in the order of its cells.
-    #[cfg(feature = "cli")]
-    pub(crate) fn letters(&self) -> impl Iterator<Item = char> {
+    #[doc(hidden)]
+    pub fn letters(&self) -> impl Iterator<Item = char> {
         self.cells.iter().flatten().copied()
     }
 }
@@ -114,7 +114,7 @@ impl FromStr for Key {
         let text: String = text.nfc().collect();
         let line = Line::only(text.as_bytes());
         let fault = |message: String, span: Span, label: &str| {
-            Error::new("staves::bad_key", message)
+            Error::new(Code::StavesBadKey, message)
                 .with_labels([line.label(span, label)])
                 .with_help(SHAPE)
         };

@@ -39,28 +39,34 @@
 //! # Ok::<(), unriddle::Error>(())
 //! ```
 
-pub(crate) mod crack;
+mod abc_or_list;
+#[doc(hidden)]
+pub mod crack;
 pub(crate) mod glyph;
 pub(crate) mod key;
 pub(crate) mod language;
 pub(crate) mod melody;
 pub(crate) mod notation;
-pub(crate) mod scheme;
+#[doc(hidden)]
+pub mod scheme;
 pub(crate) mod score;
+#[doc(hidden)]
+pub mod ways;
 
 use std::io::Read;
 
-pub use self::crack::{Candidate, Cracked, crack};
+pub use self::crack::{Candidate, Cracked, Identified, Proposal, crack, identify};
 pub use self::key::Key;
 pub use self::language::Language;
 pub use self::notation::Notation;
 use self::notation::recognise;
-use self::scheme::Scheme;
+pub use self::scheme::Scheme;
 pub use self::scheme::encode::Octave;
 use self::scheme::encode::Speller;
+use self::scheme::warnings::Warnings;
 pub use self::score::Score;
 use crate::Error;
-use crate::source::Line;
+use crate::source::typed_lines;
 
 /// Reads ASCII staves, ABC, MIDI or a typed list, and yields each message under the default key.
 ///
@@ -105,6 +111,34 @@ pub fn decode_with_key<'r, R: Read + 'r>(
     recognise::read(reader).map(move |melody| scheme.decode_text(&melody?))
 }
 
+/// One message that [`decode_with_scheme`] has read.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Decoded {
+    /// Its text. If the scheme gives a note several letters, these are guesses, the best first.
+    pub readings: Vec<String>,
+    /// Where its notes were read in one of several ways, as those of a chord are.
+    pub warnings: Vec<Error>,
+}
+
+/// [`decode`] in any scheme. A text that is both ABC and a list is taken for ABC.
+///
+/// # Errors
+///
+/// As for [`decode`]. [`Scheme`] has an example.
+pub fn decode_with_scheme<'r>(
+    reader: impl Read + 'r,
+    scheme: &'r Scheme,
+) -> impl Iterator<Item = Result<Decoded, Error>> {
+    const READINGS: usize = 5;
+    recognise::read(reader).map(|melody| {
+        let (melody, mut warnings) = (melody?, Warnings::default());
+        let readings = scheme.decode(&melody)?.ranked(Language::ALL, READINGS);
+        warnings.add_decoded(&melody, scheme);
+        Ok(Decoded { readings, warnings: warnings.into_messages().map(Error::from).collect() })
+    })
+}
+
 /// What [`encode`] made.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -134,17 +168,20 @@ pub struct Encoded {
 /// # Ok::<(), unriddle::Error>(())
 /// ```
 pub fn encode(text: &str, key: &Key, octave: Octave) -> Result<Encoded, Error> {
-    let scheme = Scheme::from(key);
-    let mut speller = Speller::new(&scheme, octave);
-    let mut score = Score::default();
-    for line in lines_of(text.as_bytes()) {
-        score.push(speller.spell(line).map_err(|unspelled| unspelled.error)?.symbols)?;
-    }
-    Ok(Encoded { score, warnings: speller.into_warnings() })
+    encode_with_scheme(text, &Scheme::from(key), octave)
 }
 
-/// The lines of a text that was typed, not saved: trailing spaces count, and so does an empty text.
-pub(crate) fn lines_of(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
-    let lines = bstr::ByteSlice::lines(text).chain(text.is_empty().then_some(text));
-    lines.zip(1..).map(|(text, number)| Line { number, text })
+/// [`encode`] in any scheme.
+///
+/// # Errors
+///
+/// As for [`encode`]. [`Scheme`] has an example.
+pub fn encode_with_scheme(text: &str, scheme: &Scheme, octave: Octave) -> Result<Encoded, Error> {
+    let mut speller = Speller::new(scheme, octave);
+    let mut score = Score::default();
+    for line in typed_lines(text.as_bytes()) {
+        score.push(speller.spell(line).map_err(|unspelled| unspelled.error)?.symbols)?;
+    }
+    let score = if scheme.is_plain { score } else { score.into_ordinary_notation() };
+    Ok(Encoded { score, warnings: speller.into_warnings() })
 }

@@ -7,7 +7,7 @@ use super::glyph::{Glyph, StavePitch};
 use super::melody::{Symbol, too_long};
 use super::notation::{Notation, abc, ascii, midi, recognise, svg, wav};
 use super::scheme::{Scheme, check_glyphs};
-use crate::report::grouped;
+use crate::report::{Code, grouped};
 use crate::{Error, limits};
 
 const ONLY_GLYPHS: &str =
@@ -68,7 +68,7 @@ impl Score {
         let messages = &self.messages;
         let written = match notation {
             Notation::Abc | Notation::Midi if messages.is_empty() => {
-                let error = Error::new("staves::no_notes", "there is no message to write");
+                let error = Error::new(Code::StavesNoNotes, "there is no message to write");
                 return Err(error.with_help("ABC and MIDI need at least one").at_start());
             }
             Notation::Ascii => {
@@ -122,7 +122,6 @@ impl Score {
     }
 
     /// Has it engraved with filled heads, as music usually is.
-    #[cfg(feature = "cli")]
     pub(crate) fn into_ordinary_notation(self) -> Self {
         Self { is_ordinary_notation: true, ..self }
     }
@@ -146,7 +145,7 @@ impl Score {
             return Ok(());
         };
         let message = format!("the input has more than {} {what}", grouped(limit as u64));
-        Err(Error::limit("limit::score", message)
+        Err(Error::new(Code::LimitScore, message)
             .with_help("split it into several files")
             .at_start())
     }
@@ -165,10 +164,11 @@ impl Score {
             return Ok(());
         };
         let (code, what) = match StavePitch::of(pitch) {
-            None => ("staves::pitch", pitch.to_string()),
-            Some(_) => {
-                ("staves::length", format!("a note that lasts {} sixteenths", length.sixteenths()))
-            }
+            None => (Code::StavesPitch, pitch.to_string()),
+            Some(_) => (
+                Code::StavesLength,
+                format!("a note that lasts {} sixteenths", length.sixteenths()),
+            ),
         };
         Err(Error::new(code, format!("{place}: an ASCII stave cannot draw {what}"))
             .with_help(ONLY_GLYPHS)
@@ -180,7 +180,7 @@ impl Score {
             |symbol: Symbol| symbol.pitch.is_some_and(|pitch| !(0..=127).contains(&pitch.number()));
         let Some((_, place)) = self.find(is_unfit) else { return Ok(()) };
         Err(Error::new(
-            "staves::pitch",
+            Code::StavesPitch,
             format!("{place}: this note is too high or too low to play"),
         )
         .with_help("MIDI and WAV hold the notes from C-1 to G9; write ABC or SVG instead")
@@ -194,7 +194,7 @@ impl Score {
         let Some(index) = self.messages.iter().position(is_too_wide) else { return Ok(()) };
         let limit = grouped(limits::STAVE_COLUMNS as u64);
         let message = format!("stave {} would be wider than {limit} columns", index + 1);
-        Err(Error::limit("limit::stave", message)
+        Err(Error::new(Code::LimitStave, message)
             .with_help("split the message over several staves")
             .at_start())
     }

@@ -6,6 +6,7 @@ mod dates;
 mod fixtures;
 mod game;
 mod generate;
+mod layers;
 mod limits;
 mod manual;
 mod saved_files;

@@ -6,12 +6,7 @@ use std::path::{Path, PathBuf};
 
 use pretty_assertions::assert_eq;
 
-use crate::support::repository;
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
+use crate::support::{files_under, repository};
 
 fn pages() -> impl Iterator<Item = PathBuf> {
     let docs = files_under(&repository("docs")).into_iter();
@@ -30,10 +25,7 @@ fn the_error_page_lists_exactly_the_codes_in_the_source() {
         };
         text.split(quote).filter(is_code).map(str::to_owned)
     }
-    let rust = files_under(&repository("src"))
-        .into_iter()
-        .filter(|path| path.extension().is_some_and(|e| e == "rs"));
-    let source: String = rust.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let source = fs::read_to_string(repository("src/report/code.rs")).unwrap();
     let page = fs::read_to_string(repository("docs/errors.md")).unwrap();
     let first_cells: String = page.lines().filter_map(|row| row.split('|').nth(1)).collect();
     assert_eq!(codes(&first_cells, '`').collect::<BTreeSet<_>>(), codes(&source, '"').collect());

@@ -110,6 +110,8 @@ fn a_command_stops_reading_once_it_has_nothing_more_to_say() {
         ("dates explain", "", "1-2-3\n", 4),
         ("game solve", "", "x\n", 1),
         ("staves decode", "", "some words\n", 4),
+        ("staves decode", "X:1\nK:C\nA B $\n", "some words\n", 1),
+        ("staves decode --from list", "", "some words\n", 1),
         ("staves encode", "", "HELLO\n", 4),
         ("staves encode", "#\n", "HELLO\n", 4),
     ] {

@@ -10,7 +10,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer};
 use jiff::tz::Offset;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use unriddle::dates::infer::{Parser, Time, Value};
+use unriddle::dates::infer::{Options, Parser, Time, Value};
 
 pub use self::dates::Dates;
 use self::tally::Tally;
@@ -23,6 +23,7 @@ use crate::workers;
 
 pub struct Conversion<'a> {
     pub parser: Parser,
+    pub options: &'a Options,
     pub cells: &'a Cells,
     pub years: Option<&'a Cells>,
     pub target: Target,
@@ -164,7 +165,7 @@ impl Conversion<'_> {
                     }
                     Err(fault) => {
                         // Each invalid cell is counted, so none is remembered.
-                        tally.add_invalid(&fault, row, text);
+                        tally.add_invalid(&fault, self.options, row, text);
                         *slot = null;
                         continue;
                     }

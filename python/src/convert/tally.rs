@@ -1,11 +1,11 @@
 //! What a conversion meets in the rows, beside their dates.
 
 use jiff::tz::Offset;
-use unriddle::dates::infer::Fault;
+use unriddle::dates::infer::{Fault, Options};
+use unriddle::dates::notes::invalid_reason;
 
 use super::target::Loss;
 use crate::notes::Witness;
-use crate::wording;
 
 /// Invalid cells that are shown.
 const WITNESSES: usize = 3;
@@ -31,11 +31,11 @@ impl Tally {
     }
 
     #[cold]
-    pub fn add_invalid(&mut self, fault: &Fault, row: usize, text: &str) {
+    pub fn add_invalid(&mut self, fault: &Fault, options: &Options, row: usize, text: &str) {
         self.has_nulls = true;
         self.invalid_count += 1;
         if self.invalid.len() < WITNESSES {
-            let witness = Witness::at_row(row, text, wording::fault(fault));
+            let witness = Witness::at_row(row, text, invalid_reason(text, fault, options));
             self.invalid.push(witness.blaming(&fault.span));
         }
     }

@@ -2,11 +2,11 @@
 
 use clap::Args;
 
-use super::tables::{ColumnFlags, FileArgs, FileFlags, Run};
-use super::wording::{refusal, skipped, warnings};
+use super::flags::{Files, ReadingFlags};
+use super::tables;
 use crate::Error;
 use crate::cli::reporter::Reporter;
-use crate::report::Class;
+use crate::tables::commands::Command;
 
 /// Check that files have the layout that `dates infer --save-layout` wrote
 ///
@@ -23,31 +23,15 @@ use crate::report::Class;
 )]
 pub struct Check {
     #[command(flatten)]
-    files: FileArgs,
+    files: Files,
 
     #[command(flatten)]
-    columns: ColumnFlags,
-
-    #[command(flatten)]
-    file: FileFlags,
+    reading: ReadingFlags,
 }
 
 impl Check {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
-        let run = Run::new(&self.files, self.columns, self.file, None, reporter)?;
-        let is_for_people = reporter.is_for_people();
-        let outcomes = run.judge(|judgement, notes| {
-            notes.diagnostics = warnings::all(judgement)?;
-            notes.diagnostics.extend(skipped::remarks(judgement));
-            let mut faults = refusal::invalid_cells(judgement, "")?;
-            faults.extend(refusal::unlisted_formats(judgement, |_| true)?);
-            let policy = judgement.settings.policy;
-            let open = refusal::open_questions(judgement, judgement.date_columns(), policy)?;
-            faults.extend(open.into_iter().map(|error| error.with_class(Class::Failure)));
-            refusal::add(notes, faults, is_for_people);
-            Ok(())
-        });
-        run.report(&outcomes, reporter);
-        run.write_summary(&outcomes, "passed")
+        let job = self.reading.into_job(Command::Check, self.files)?;
+        tables::write_summary(&tables::run(&job, &|_| Ok(()), &[], reporter).0, "passed")
     }
 }

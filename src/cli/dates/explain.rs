@@ -7,14 +7,16 @@ use clap::Args;
 use serde::Serialize;
 
 use super::queries::{Queries, Query, Subject};
-use crate::cli::output::Output;
+use crate::cli::json;
+use crate::cli::render::Format;
 use crate::cli::reporter::Reporter;
-use crate::cli::{Format, table};
+use crate::cli::table;
 use crate::dates::ast::Split;
 use crate::dates::explain::Explanation;
 use crate::dates::order::Order;
 use crate::dates::years::Years;
-use crate::report::{Class, counted, json};
+use crate::output::Output;
+use crate::report::{Code, counted};
 use crate::{Error, dates};
 
 /// Show every reading of a date, with the split and order that give it
@@ -84,8 +86,7 @@ impl Explain {
         let years = self.years.intersect(Years::PUZZLE);
         if years.first > years.last {
             let message = format!("--years {} leaves no year to read a date in", self.years);
-            return Err(Error::new("usage::years", message)
-                .with_class(Class::Usage)
+            return Err(Error::new(Code::UsageYears, message)
                 .with_help(format!("choose years within {}", Years::PUZZLE)));
         }
         let orders = if self.order.is_empty() { &Order::ALL[..] } else { &self.order };

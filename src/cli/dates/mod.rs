@@ -4,11 +4,11 @@ mod check;
 mod convert;
 mod decode;
 mod explain;
+mod flags;
 mod generate;
 mod infer;
 mod queries;
 mod tables;
-mod wording;
 
 use std::ffi::OsString;
 

@@ -7,7 +7,7 @@ use crate::cli::input::Input;
 use crate::cli::reporter::Reporter;
 use crate::dates::ast::Split;
 use crate::dates::{self, Reading, day_number};
-use crate::report::grouped;
+use crate::report::{Code, grouped};
 use crate::source::{Line, Lines, cleaned};
 use crate::{Error, limits};
 
@@ -73,7 +73,7 @@ impl Queries {
             parsed.push(query);
         }
         if parsed.is_empty() {
-            let error = Error::new("input::empty", "there is no date to explain");
+            let error = Error::new(Code::InputEmpty, "there is no date to explain");
             return Err(error.with_help("give dates as arguments, or one on each line").at_start());
         }
         // `100` is a date too, so only the number of lines below can show that it is a count.
@@ -100,8 +100,8 @@ fn parse(line: Line<'_>, are_days: bool) -> Result<Query, Error> {
     let subject = if are_days || text.strip_prefix(['-', '+']).is_some_and(is_digits) {
         Subject::Day(day_number::read(line)?)
     } else {
-        Subject::Date(dates::splits(line).map_err(|error| match error.code() {
-            "dates::too_short" => error.with_help(format!(
+        Subject::Date(dates::splits(line).map_err(|error| match error.kind() {
+            Code::DatesTooShort => error.with_help(format!(
                 "write at least one digit each for day, month and year\n\
                  if it is a day number, write `+{text}` or give --days"
             )),
@@ -113,7 +113,7 @@ fn parse(line: Line<'_>, are_days: bool) -> Result<Query, Error> {
 
 fn too_many(line: Line<'_>) -> Error {
     let most = grouped(limits::EXPLAINED_DATES as u64);
-    Error::limit("limit::dates", format!("there are more than {most} dates to explain"))
+    Error::new(Code::LimitDates, format!("there are more than {most} dates to explain"))
         .with_labels([line.label_all("the first one too many")])
         .with_help("split the input; `dates decode` reads any number of dates")
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::text::abridged;
+use super::lists::abridged;
 use crate::cli::reporter::wants_colour;
 use crate::game::answer::Answer;
 use crate::game::history::History;

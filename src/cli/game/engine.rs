@@ -10,11 +10,11 @@ use jiff::SignedDuration;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::Error;
-use crate::cli::interrupt;
 use crate::cli::reporter::Reporter;
 use crate::cli::usage::at_least_one;
 use crate::game::search::{Goal, Limits, Solver, Stop};
-use crate::report::{counted, grouped, size};
+use crate::output::interrupt;
+use crate::report::{Code, counted, grouped, size};
 
 /// What the process takes besides its search: code, stack and buffers.
 const OWN_BYTES: u64 = 8 << 20;
@@ -126,7 +126,7 @@ impl Engine {
         };
         let (code, cause, help) = match (stop, self.time_limit) {
             (Stop::Memory, _) => (
-                "limit::memory",
+                Code::LimitMemory,
                 format!(
                     "the search needs more memory than {}, or than the system would give",
                     size(self.memory)
@@ -134,17 +134,17 @@ impl Engine {
                 format!("raise --memory or the system's own limit{ask_less}"),
             ),
             (_, Some(limit)) if self.is_out_of_time => (
-                "limit::time",
+                Code::LimitTime,
                 format!("the search reached the time limit of {limit:?}"),
                 format!("raise --time-limit{ask_less}"),
             ),
             _ => (
-                "limit::interrupted",
+                Code::LimitInterrupted,
                 "the search was interrupted".to_owned(),
                 "the moves shown as decided are right".to_owned(),
             ),
         };
-        Error::limit(code, format!("{cause}; {left}")).with_help(help)
+        Error::new(code, format!("{cause}; {left}")).with_help(help)
     }
 }
 

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::moves::Finding;
+use super::finding::Finding;
 use crate::Error;
+use crate::cli::json;
 use crate::game::history::{History, Searchable};
 use crate::game::search::Goal;
 use crate::game::search::OddMoves;
 use crate::game::theorems::Theorem;
-use crate::report::json;
 
 #[derive(Default, Serialize)]
 pub struct Report<'a> {

@@ -2,8 +2,10 @@
 
 mod board;
 mod engine;
+mod finding;
 mod generate;
 mod json;
+mod lists;
 mod moves;
 mod play;
 mod setup;

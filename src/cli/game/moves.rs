@@ -7,17 +7,16 @@ use std::time::Instant;
 use clap::{Args, ValueHint};
 
 use super::engine::{Engine, LimitArgs};
+use super::finding::Finding;
 use super::setup::Setup;
 use super::{json, text};
-use crate::cli::Format;
 use crate::cli::input::InputArg;
-use crate::cli::output::Output;
+use crate::cli::render::Format;
 use crate::cli::reporter::Reporter;
-use crate::game::answer::Answer;
-use crate::game::explanation::Explanation;
 use crate::game::history::History;
-use crate::game::search::{Goal, Solver, Stop};
+use crate::game::search::Goal;
 use crate::game::syntax;
+use crate::output::Output;
 use crate::source::Lines;
 use crate::{Error, limits};
 
@@ -67,38 +66,6 @@ pub struct Moves {
     limits: LimitArgs,
 }
 
-/// All that is printed about one position.
-pub struct Finding {
-    pub history: History,
-    pub goal: Goal,
-    pub answer: Answer,
-    pub explanation: Option<Explanation>,
-}
-
-impl Finding {
-    /// With `explained_to`, it also finds the replies to the losing moves up to that one.
-    pub fn new(
-        solver: &mut Solver,
-        history: History,
-        goal: Goal,
-        explained_to: Option<u32>,
-    ) -> Result<Self, Error> {
-        let answer = Answer::new(solver, &history, goal)?;
-        let explained_to = explained_to.filter(|_| answer.moves.stopped.is_none());
-        let explanation =
-            explained_to.map(|last| Explanation::new(solver, &history, &answer, last));
-        Ok(Self { history, goal, answer, explanation })
-    }
-
-    pub fn stopped(&self) -> Option<Stop> {
-        self.answer.moves.stopped.or(self.explanation.as_ref().and_then(|found| found.stopped))
-    }
-
-    fn stop_error(&self, engine: &Engine) -> Option<Error> {
-        Some(engine.stopped(self.stopped()?, self.goal, &text::undone(self)))
-    }
-}
-
 impl Moves {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         let start = Instant::now();
@@ -109,10 +76,10 @@ impl Moves {
         let finding = self.setup.with_history(reporter, |history, reporter| {
             self.find(history, start, &mut engine, reporter)
         })?;
-        let out = Output::standard();
         match self.format {
-            Format::Json => out.write_json(&json::Report::new(&finding, None))?,
-            Format::Text => out.write_with(|out| text::write_page(out, &finding, self.explain))?,
+            Format::Json => crate::cli::json::print(&json::Report::new(&finding, None))?,
+            Format::Text => Output::standard()
+                .write_with(|out| text::write_page(out, &finding, self.explain))?,
         }
         finding.stop_error(&engine).map_or(Ok(()), Err)
     }
@@ -131,7 +98,7 @@ impl Moves {
         let (mut bad_lines_in_a_row, mut has_position) = (0, false);
         while let Some(line) = lines.next_filled().map_err(in_file)? {
             let start = Instant::now();
-            let warn = |warning| reporter.report(&in_file(warning));
+            let warn = |warning| reporter.warn(warning, &input.name);
             let history = syntax::listed(line).and_then(|numbers| {
                 numbers.map(|numbers| self.setup.history(line, &numbers, warn)).transpose()
             });

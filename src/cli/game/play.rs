@@ -7,17 +7,17 @@ use clap::Args;
 
 use super::board;
 use super::engine::{Engine, LimitArgs};
+use super::lists::{abridged, spaced};
 use super::setup::Setup;
-use super::text::{abridged, spaced};
 use crate::Error;
-use crate::cli::output::Output;
 use crate::cli::reporter::Reporter;
 use crate::game::answer::Answer;
 use crate::game::history::History;
 use crate::game::search::{Analysis, Goal};
 use crate::game::syntax::{self, Command};
 use crate::limits::PROMPT_BYTES;
-use crate::report::shorten;
+use crate::output::Output;
+use crate::report::{Code, shorten};
 use crate::source::{Line, cleaned};
 
 const TIME_A_MOVE: Duration = Duration::from_secs(10);
@@ -180,8 +180,8 @@ impl Match<'_> {
             .read_until(b'\n', &mut line)
             .map_err(Error::reading)?;
         if line.len() == PROMPT_BYTES {
-            let error = Error::limit(
-                "limit::line",
+            let error = Error::new(
+                Code::LimitLine,
                 format!("a line at the prompt is longer than {PROMPT_BYTES} bytes"),
             );
             return Err(error.with_help(COMMANDS));

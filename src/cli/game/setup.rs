@@ -8,7 +8,7 @@ use crate::cli::reporter::Reporter;
 use crate::game::history::History;
 use crate::game::listing::BOUND;
 use crate::game::syntax;
-use crate::report::shorten;
+use crate::report::{Code, Message, shorten};
 use crate::source::parse::Number;
 use crate::source::{Line, cleaned};
 use crate::{Error, limits};
@@ -45,7 +45,7 @@ impl Setup {
         let text = cleaned(self.played.join(" ".as_ref()).as_encoded_bytes());
         let line = Line::only(&text);
         let result = syntax::played(line).and_then(|numbers| {
-            let warn = |warning: Error| reporter.report(&warning.in_file(name));
+            let warn = |warning| reporter.warn(warning, name);
             let history = self.history(line, &numbers, warn)?;
             then(history, reporter).map_err(|error| self.located(error, line))
         });
@@ -57,13 +57,13 @@ impl Setup {
         &self,
         line: Line<'_>,
         numbers: &[Number],
-        warn: impl FnMut(Error),
+        warn: impl FnMut(Message),
     ) -> Result<History, Error> {
         let bound = (!self.unbounded).then_some(self.max.unwrap_or(BOUND));
         let above = |bound: u32| Some((bound, numbers.iter().find(|n| n.value > bound.into())?));
         if let Some((bound, number)) = bound.and_then(above) {
             let message = format!("{} is outside 2..{bound}", shorten(line.slice(number.span)));
-            return Err(Error::new("game::out_of_range", message)
+            return Err(Error::new(Code::GameOutOfRange, message)
                 .with_labels([line.label(number.span, "out of range")])
                 .with_help(
                     "raise the bound with --max, or play true Sylver coinage with --unbounded",
@@ -77,8 +77,8 @@ impl Setup {
 
     /// Points an error about a whole position at its line, and says what the program can do.
     pub fn located(&self, error: Error, line: Line<'_>) -> Error {
-        let error = match error.code() {
-            "game::endless" => error.with_help(
+        let error = match error.kind() {
+            Code::GameEndless => error.with_help(
                 "a search can decide gcd 1 and 2 only, so play another number\n\
                  `game moves --unbounded --outcome` knows who wins some positions with a larger gcd",
             ),

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::moves::Finding;
+use super::finding::Finding;
 use super::text;
 use crate::cli::batch::{NONE, print_answers};
 use crate::cli::input::{Input, InputArg};
@@ -77,7 +77,7 @@ fn explain(input: &Input, reporter: &mut Reporter) -> Result<(), Error> {
         let available =
             Vec::from_iter(finding.history.position.iter().flat_map(Position::available));
         let gap = if count > 1 { "\n" } else { "" };
-        writeln!(out, "{gap}position {count}, available: {}", text::spaced(&available))?;
+        writeln!(out, "{gap}position {count}, available: {}", super::lists::spaced(&available))?;
         text::write_page(out, &finding, true)
     })
 }

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::board;
-use super::moves::Finding;
+use super::finding::Finding;
+use super::lists::{LONGEST_LIST, abridged, ends, separated, spaced};
 use crate::Error;
 use crate::game::answer::Answer;
 use crate::game::explanation::Explanation;
@@ -11,12 +12,9 @@ use crate::game::history::History;
 use crate::game::search::Goal;
 use crate::game::search::OddMoves;
 use crate::game::theorems::Theorem;
-use crate::report::{counted, grouped};
 
 /// Refutations on one line of `--explain`.
 const REFUTATIONS_A_LINE: usize = 6;
-/// A longer list is shown by its ends.
-const LONGEST_LIST: usize = 30;
 
 pub fn write_page(out: &mut impl Write, finding: &Finding, has_board: bool) -> io::Result<()> {
     let Finding { history, answer, explanation, .. } = finding;
@@ -46,54 +44,6 @@ pub fn write_line(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
 
 pub fn write_unanswered(out: &mut impl Write, history: &History, error: &Error) -> io::Result<()> {
     writeln!(out, "{}, {}: no answer; {error}", game(history), played(history))
-}
-
-/// What a stopped search has left to do.
-pub fn undone(finding: &Finding) -> String {
-    let Answer { moves, odd, .. } = &finding.answer;
-    let count = moves.undecided.len() as u64;
-    match (moves.stopped, odd) {
-        (None, _) => "the moves are decided, but not all explained".to_owned(),
-        (_, Some(OddMoves::Open { decided_to: decided_to @ 3.. })) if count == 0 => {
-            format!("the odd moves above {decided_to} are left undecided")
-        }
-        (_, Some(OddMoves::Open { decided_to: ..3 })) => {
-            format!("{} and all odd ones left undecided", counted(count, "even move"))
-        }
-        (_, Some(OddMoves::Open { decided_to })) => {
-            format!(
-                "{} and the odd ones above {decided_to} left undecided",
-                counted(count, "even move")
-            )
-        }
-        (_, Some(_)) => format!("{} left undecided", counted(count, "even move")),
-        (_, None) if finding.history.searchable().is_err() => {
-            "no small move was found to win, and no search takes the whole position".to_owned()
-        }
-        (_, None) if finding.history.position.is_none() => "no move is decided".to_owned(),
-        (_, None) => format!("{} left undecided", counted(count, "move")),
-    }
-}
-
-pub fn spaced(numbers: &[u32]) -> String {
-    if numbers.is_empty() { "none".to_owned() } else { separated(numbers, " ") }
-}
-
-/// As [`spaced`], but a long list is summed up.
-pub fn abridged(numbers: &[u32]) -> String {
-    match numbers.len() {
-        0..=LONGEST_LIST => spaced(numbers),
-        len => format!("{} ({} in all)", ends(numbers, " "), grouped(len as u64)),
-    }
-}
-
-fn separated(numbers: &[u32], separator: &str) -> String {
-    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
-}
-
-fn ends(numbers: &[u32], separator: &str) -> String {
-    let (first, last) = (&numbers[..LONGEST_LIST / 3], &numbers[numbers.len() - 2..]);
-    [&separated(first, separator), "...", &separated(last, separator)].join(separator)
 }
 
 fn game(history: &History) -> String {

@@ -2,9 +2,10 @@
 
 use clap::Args;
 
+use super::advice;
 use super::destination::{Destination, DestinationArgs};
+use super::gather::{gather, report_warnings};
 use super::source::SourceArgs;
-use super::{advice, gather, report_warnings};
 use crate::Error;
 use crate::cli::input::Input;
 use crate::cli::reporter::Reporter;

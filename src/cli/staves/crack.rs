@@ -7,22 +7,19 @@ use std::num::NonZeroUsize;
 use clap::Args;
 use serde::{Serialize, Serializer};
 
-use super::source::{Alternative, SourceArgs};
-use super::{LanguageArg, advice};
-use crate::cli::Format;
+use super::advice;
+use super::language::LanguageArg;
+use super::source::SourceArgs;
+use crate::Error;
 use crate::cli::batch::report_all;
-use crate::cli::output::Output;
+use crate::cli::render::Format;
 use crate::cli::reporter::Reporter;
+use crate::cli::shell::quoted;
 use crate::cli::usage::at_least_one;
-use crate::report::{Class, counted, joined};
-use crate::staves::Score;
-use crate::staves::crack::Doubt;
-use crate::staves::crack::identify::identify;
-use crate::staves::crack::identify::proposal::{InputVariant, Proposal};
+use crate::output::Output;
+use crate::report::{Code, counted, joined};
+use crate::staves::crack::{Doubt, Identified, Proposal, identify_ways};
 use crate::staves::language::text::TextKind;
-use crate::staves::scheme::check_glyphs;
-use crate::staves::scheme::warnings::Warnings;
-use crate::{Error, limits};
 
 /// Messages shown for each candidate but the best, in text.
 const MESSAGES_SHOWN: usize = 3;
@@ -51,13 +48,6 @@ pub struct Crack {
     format: Format,
 }
 
-/// What belongs to an [`InputVariant`] besides its notes.
-struct Provenance {
-    flags: Vec<String>,
-    /// For a scheme that does not count time, and for one that does.
-    warnings: [Warnings; 2],
-}
-
 #[derive(Serialize)]
 struct Report<'a> {
     confident: bool,
@@ -81,11 +71,11 @@ struct Candidate<'a> {
 
 /// Deciphered only while they are written, so that many candidates take no more memory than one.
 #[derive(Clone, Copy)]
-struct Messages<'a>(&'a InputVariant, &'a Proposal);
+struct Messages<'a>(&'a Identified, &'a Proposal);
 
 impl Messages<'_> {
     fn texts(&self) -> impl ExactSizeIterator<Item = String> {
-        self.0.score.messages().iter().map(|symbols| self.1.read(symbols))
+        self.0.messages(self.1)
     }
 }
 
@@ -98,38 +88,23 @@ impl Serialize for Messages<'_> {
 impl Crack {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         let input = self.source.open(reporter)?;
-        let (mut variants, mut sources, mut errors) = (Vec::new(), Vec::new(), None);
-        for alternative in self.source.alternatives(&input)? {
-            match read(alternative) {
-                Ok((variant, source)) => {
-                    variants.push(variant);
-                    sources.push(source);
-                }
-                Err(found) => errors = errors.or(Some(found)),
+        let found = match identify_ways(self.source.ways(&input)?, self.languages.all()) {
+            Ok(found) => found,
+            Err(errors) => {
+                report_all(errors.into_iter().map(advice::for_reading), &input, reporter);
+                return Ok(());
             }
-        }
-        if let Some(errors) = errors.filter(|_| variants.is_empty()) {
-            report_all(errors.into_iter().map(advice::for_reading), &input, reporter);
-            return Ok(());
-        }
-        let found = identify(&variants, self.languages.all());
-        let messages = |index: usize| {
-            let proposal = &found.proposals[index];
-            Messages(&variants[proposal.variant], proposal)
         };
+        let messages = |index: usize| Messages(&found, &found.proposals[index]);
         let candidates = (0..found.proposals.len().min(self.top.get())).map(messages);
         let candidates =
-            candidates.map(|messages| shown(messages, &sources[messages.1.variant].flags));
+            candidates.map(|one| shown(one, &self.source.flags(found.selection(one.1))));
         let report = Report { confident: found.doubt.is_none(), candidates: candidates.collect() };
         match self.format {
-            Format::Json => Output::standard().write_json(&report)?,
+            Format::Json => crate::cli::json::print(&report)?,
             Format::Text => Output::standard().write_with(|out| write_text(out, &report))?,
         }
-        if let Some(best) = found.proposals.first() {
-            let warnings =
-                &mut sources[best.variant].warnings[usize::from(best.scheme.counts_time())];
-            super::report_warnings(std::mem::take(warnings), &input, reporter);
-        }
+        found.warnings.iter().for_each(|warning| reporter.warn(warning.clone(), &input.name));
         found.doubt.map_or(Ok(()), |doubt| {
             let rivals = |index| differences(messages(0), messages(index));
             Err(undecided(doubt, self.top.get(), rivals).in_file(&input.name))
@@ -137,33 +112,10 @@ impl Crack {
     }
 }
 
-/// All the melodies of `alternative`, or as many of its errors as can be shown.
-fn read(alternative: Alternative<'_>) -> Result<(InputVariant, Provenance), Vec<Error>> {
-    let mut variant =
-        InputVariant { score: Score::default(), is_plain: true, price: alternative.price };
-    let mut source = Provenance { flags: alternative.flags, warnings: Default::default() };
-    let mut errors = Vec::new();
-    for melody in alternative.melodies {
-        let added = melody.and_then(|melody| {
-            variant.is_plain = variant.is_plain && check_glyphs(&melody).is_ok();
-            source.warnings[0].add(&melody, false);
-            source.warnings[1].add(&melody, true);
-            variant.score.push(melody.symbols)
-        });
-        errors.extend(added.err());
-        if errors.len() > limits::ERRORS_SHOWN
-            || errors.last().is_some_and(|last| last.class() == Class::Limit)
-        {
-            break;
-        }
-    }
-    if errors.is_empty() { Ok((variant, source)) } else { Err(errors) }
-}
-
 fn shown<'a>(messages: Messages<'a>, flags: &[String]) -> Candidate<'a> {
     let proposal = messages.1;
     let key = proposal.scheme.key().map(|key| key.to_string());
-    let scheme = proposal.text.as_deref().unwrap_or(proposal.family.name());
+    let scheme = proposal.text.as_deref().unwrap_or(proposal.family());
     let mut arguments = key.as_deref().map_or(vec!["--scheme", scheme], |key| vec!["--key", key]);
     if proposal.scheme.has_several_readings() {
         arguments.extend(["--language", proposal.language.code(), "--top", "1"]);
@@ -179,7 +131,7 @@ fn shown<'a>(messages: Messages<'a>, flags: &[String]) -> Candidate<'a> {
         score: (proposal.score * 10.0).round() / 10.0,
         language: proposal.language.code(),
         regular: proposal.is_regular,
-        family: proposal.family.name(),
+        family: proposal.family(),
         scheme,
         kind: proposal.kind.name(),
     }
@@ -210,14 +162,6 @@ fn write_text(out: &mut impl Write, report: &Report<'_>) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// `argument` as a POSIX shell takes it.
-fn quoted(argument: &str) -> String {
-    match argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)) {
-        true => argument.to_owned(),
-        false => format!("'{}'", argument.replace('\'', r"'\''")),
-    }
 }
 
 /// `differences` names the letters in which the first candidate and another differ, if they are few.
@@ -260,10 +204,7 @@ fn undecided(doubt: Doubt, shown: usize, differences: impl Fn(usize) -> Option<S
         Doubt::Rival(index) if index >= shown => format!("--top {} shows both\n{help}", index + 1),
         _ => help.to_owned(),
     };
-    Error::new("staves::undecided", format!("no clear winner: {why}"))
-        .with_class(Class::Undecided)
-        .with_help(help)
-        .at_start()
+    Error::new(Code::StavesUndecided, format!("no clear winner: {why}")).with_help(help).at_start()
 }
 
 /// Where two candidates read a note or two differently, the letters: "J or Q".

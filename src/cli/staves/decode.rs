@@ -4,14 +4,16 @@ use std::io::{self, Write};
 
 use clap::Args;
 
+use super::advice;
+use super::gather::report_warnings;
+use super::language::LanguageArg;
 use super::scheme::SchemeArgs;
 use super::source::SourceArgs;
-use super::{LanguageArg, advice, report_warnings};
 use crate::Error;
 use crate::cli::batch::print_answers;
 use crate::cli::reporter::Reporter;
 use crate::limits;
-use crate::report::Class;
+use crate::report::Code;
 use crate::staves::melody::Melody;
 use crate::staves::scheme::Message;
 use crate::staves::scheme::warnings::Warnings;
@@ -67,10 +69,10 @@ impl Decode {
         report_warnings(warnings, &input, reporter);
         if ranked > 0 {
             let message = "the scheme can read these notes in several ways, so the readings are ranked guesses";
-            let warning = Error::new("staves::several_readings", message).with_help(
+            let warning = Error::new(Code::StavesSeveralReadings, message).with_help(
                 "--top shows more of them, and `staves explain` the letters of each note",
             );
-            reporter.report(&warning.with_class(Class::Warning).at_start().in_file(&input.name));
+            reporter.warn(warning.at_start().into_warning(), &input.name);
         }
         Ok(())
     }
@@ -83,7 +85,7 @@ impl Decode {
         }
         let text = format!("a message this long can have at most {most} of its readings ranked");
         let help = format!("give `--top {most}`, or split it into several messages");
-        Err(Error::limit("limit::tune", text).with_help(help).at_start())
+        Err(Error::new(Code::LimitTune, text).with_help(help).at_start())
     }
 
     /// Numbered readings, with an empty line between two messages. A single one stands bare.

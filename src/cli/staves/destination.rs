@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum, ValueHint};
 use super::advice;
 use crate::Error;
 use crate::cli::input::InputArg;
-use crate::cli::output::{Output, Snapshot};
-use crate::report::{Class, visible};
+use crate::output::{Output, Snapshot, is_same_file};
+use crate::report::{Code, visible};
 use crate::staves::{Notation, Score};
 
 #[derive(Args)]
@@ -54,30 +54,32 @@ impl From<NotationArg> for Notation {
 pub struct Destination<'a> {
     pub notation: Notation,
     path: Option<&'a Path>,
+    /// The file that is read, and what it was if it is replaced.
+    source: &'a Path,
     input: Option<Snapshot>,
 }
 
 impl DestinationArgs {
     /// Settles the notation. This comes before any input is read, so that nobody types in vain.
-    pub fn check(
-        &self,
-        input: Option<&InputArg>,
+    pub fn check<'a>(
+        &'a self,
+        input: Option<&'a InputArg>,
         default: Notation,
-    ) -> Result<Destination<'_>, Error> {
+    ) -> Result<Destination<'a>, Error> {
         let path = self.output.as_deref().filter(|&path| path != "-");
         let notation = match (self.to, path.and_then(Path::extension)) {
             (Some(notation), _) => notation.into(),
             (None, Some(extension)) => notation_of(extension)?,
             (None, None) => default,
         };
+        let source = input.map_or(Path::new(""), InputArg::location);
         let input = input.and_then(|input| input.snapshot_if_at(path));
         if input.is_some() && matches!(notation, Notation::Svg | Notation::Wav) {
             let message = "the input would be replaced by a file that cannot be read back";
-            return Err(Error::new("usage::overwrite", message)
-                .with_class(Class::Usage)
+            return Err(Error::new(Code::UsageOverwrite, message)
                 .with_help("give `-o` another name, such as tune.svg or tune.wav"));
         }
-        let destination = Destination { notation, path, input };
+        let destination = Destination { notation, path, source, input };
         destination.check_screen(path.is_none() && io::stdout().is_terminal())?;
         Ok(destination)
     }
@@ -86,8 +88,7 @@ impl DestinationArgs {
 impl Destination<'_> {
     /// Whether it is the existing file `other`.
     pub fn is_file(&self, other: &Path) -> bool {
-        let own = self.path.and_then(|path| path.canonicalize().ok());
-        own.is_some() && own == other.canonicalize().ok()
+        self.path.is_some_and(|path| is_same_file(path, other))
     }
 
     pub fn replaces_input(&self) -> bool {
@@ -107,7 +108,7 @@ impl Destination<'_> {
         &self,
         write: impl FnOnce(&mut Output) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut out = Output::create(self.path)?;
+        let mut out = Output::create_copy(self.path, self.source)?;
         if let Some(input) = self.input {
             out.replaces_only_copy(input);
         }
@@ -127,10 +128,9 @@ impl Destination<'_> {
             _ => return Ok(()),
         };
         Err(Error::new(
-            "usage::binary_output",
+            Code::UsageBinaryOutput,
             format!("{name} is binary, and would garble the terminal"),
         )
-        .with_class(Class::Usage)
         .with_help(format!(
             "write it to a file with `-o tune.{extension}`, or pipe it to a player"
         )))
@@ -149,8 +149,7 @@ fn notation_of(extension: &OsStr) -> Result<Notation, Error> {
                 "no notation has the extension `.{}`",
                 visible(extension.as_encoded_bytes())
             );
-            Err(Error::new("usage::extension", message)
-                .with_class(Class::Usage)
+            Err(Error::new(Code::UsageExtension, message)
                 .with_help("end the name in .txt, .abc, .mid, .svg or .wav, or choose with --to"))
         }
     }

@@ -4,19 +4,20 @@ use std::ffi::OsString;
 
 use clap::{Args, ValueEnum};
 
+use super::advice;
 use super::destination::DestinationArgs;
+use super::gather::gather;
 use super::scheme::SchemeArgs;
-use super::{advice, gather};
 use crate::Error;
 use crate::cli::input::Input;
 use crate::cli::reporter::Reporter;
-use crate::report::Class;
+use crate::report::Code;
 use crate::source::{Line, Lines};
 use crate::staves::melody::Symbol;
 use crate::staves::scheme::Scheme;
 use crate::staves::scheme::encode::{Spelled, Speller};
 use crate::staves::scheme::worksheet::Answer;
-use crate::staves::{self, Notation, Octave, Score};
+use crate::staves::{Notation, Octave, Score};
 
 const WORKSHEET_HELP: &str =
     "write it with `-o sheet.svg`; a web browser prints that, or saves it as PDF";
@@ -89,13 +90,14 @@ impl Encode {
             (false, false) => Notation::Abc,
         };
         let destination =
-            self.destination.check(None, default).map_err(|error| match error.code() {
-                "usage::extension" if self.worksheet => error.with_help(WORKSHEET_HELP),
+            self.destination.check(None, default).map_err(|error| match error.kind() {
+                Code::UsageExtension if self.worksheet => error.with_help(WORKSHEET_HELP),
                 _ => error,
             })?;
         if self.scheme.scheme.as_ref().is_some_and(|name| destination.is_file(name.as_ref())) {
-            let error = Error::new("usage::overwrite", "the melody would replace its scheme file");
-            return Err(error.with_class(Class::Usage).with_help("give `-o` another name"));
+            let error =
+                Error::new(Code::UsageOverwrite, "the melody would replace its scheme file");
+            return Err(error.with_help("give `-o` another name"));
         }
         self.check_notation(destination.notation, &scheme)?;
         let mut speller = Speller::new(&scheme, self.octave.into());
@@ -117,7 +119,7 @@ impl Encode {
         } else {
             let input = Input { name: "<text>".to_owned(), file: None };
             let text = self.text.join(" ".as_ref());
-            let messages = staves::lines_of(text.as_encoded_bytes()).map(&mut spell);
+            let messages = crate::source::typed_lines(text.as_encoded_bytes()).map(&mut spell);
             let score = gather(messages, &input, reporter);
             (input, score)
         };
@@ -144,7 +146,7 @@ impl Encode {
             ),
             None => return Ok(()),
         };
-        Err(Error::new("usage::arguments", message).with_class(Class::Usage).with_help(help))
+        Err(Error::new(Code::UsageArguments, message).with_help(help))
     }
 }
 
@@ -155,7 +157,7 @@ fn spell_lines(
 ) -> Result<Option<Score>, Error> {
     let mut lines = Lines::open(input)?;
     if lines.next()?.is_none() {
-        let error = Error::new("input::empty", "the input is empty");
+        let error = Error::new(Code::InputEmpty, "the input is empty");
         return Err(error
             .with_help("give the message as an argument, or one on each line")
             .at_start());

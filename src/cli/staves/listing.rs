@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::report_warnings;
+use super::gather::report_warnings;
 use crate::cli::batch::report_all;
 use crate::cli::input::Input;
-use crate::cli::output::Output;
 use crate::cli::reporter::Reporter;
+use crate::output::Output;
 use crate::report::shorten;
 use crate::staves::melody::origin::Place;
 use crate::staves::melody::{Fraction, Length, Melody, starts};

@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::listing::{self, Listing, Located, Sixteenths, Streamed};
 use super::source::SourceArgs;
 use crate::Error;
-use crate::cli::Format;
-use crate::cli::output::Output;
+use crate::cli::json;
+use crate::cli::render::Format;
 use crate::cli::reporter::Reporter;
-use crate::report::{counted, json};
+use crate::output::Output;
+use crate::report::counted;
 use crate::staves::melody::pitch::accidental_name;
 use crate::staves::melody::{Length, Melody, Pitch, starts};
 

@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use crate::Error;
 use crate::cli::input::Input;
 use crate::cli::reporter::Reporter;
-use crate::report::{Class, joined};
+use crate::report::{Class, Code, joined};
 use crate::source::{Line, Span};
 use crate::staves::Key;
 use crate::staves::key::{KeyColumns, capital};
@@ -58,7 +58,7 @@ fn parse_key(text: &str, reporter: &mut Reporter) -> Result<Key, Error> {
     const NAME: &str = "<key>";
     let key = text.parse().map_err(|error: Error| error.with_class(Class::Usage).in_file(NAME))?;
     if let Some(warning) = likely_mistake(text, &key) {
-        reporter.report(&warning.with_class(Class::Warning).in_file(NAME));
+        reporter.warn(warning.into_warning(), NAME);
     }
     Ok(key)
 }
@@ -80,7 +80,7 @@ fn likely_mistake(text: &str, key: &Key) -> Option<Error> {
     let labels =
         [line.label(Span::byte(second), "again"), line.label(Span::byte(first), "the first")];
     Some(
-        Error::new("staves::repeated_letter", message)
+        Error::new(Code::StavesRepeatedLetter, message)
             .with_labels(labels)
             .with_help("both notes spell it; if that is a mistake, correct the key"),
     )

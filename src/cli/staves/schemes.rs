@@ -6,7 +6,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use crate::Error;
-use crate::cli::output::Output;
+use crate::output::Output;
 use crate::staves::scheme::{BUILT_IN, built_in};
 
 /// List the built-in schemes, or print one as a file to change and give to --scheme

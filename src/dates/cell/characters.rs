@@ -18,7 +18,7 @@ pub fn with_ascii_digits(text: &[u8]) -> Option<Vec<u8>> {
     };
     // The first bytes of those two ranges. Most scripts have neither, and need no decoding.
     if !text.iter().any(|byte| matches!(byte, 0xD9..=0xE1 | 0xEF))
-        || text.len() > 3 * super::LONGEST
+        || text.len() > 3 * LONGEST
         || text.chars().all(|c| ascii(c).is_none())
     {
         return None;
@@ -52,3 +52,6 @@ pub fn plain(text: &[u8]) -> Cow<'_, [u8]> {
     }
     plain.into()
 }
+
+/// No date has more bytes, so longer text is not even parsed.
+pub const LONGEST: usize = 128;

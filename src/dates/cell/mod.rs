@@ -7,12 +7,9 @@ pub mod names;
 mod syntax;
 
 use self::ast::{Cell, Form};
-pub use self::characters::with_ascii_digits;
+pub use self::characters::{LONGEST, with_ascii_digits};
 use self::fault::{Fault, FaultKind};
 use crate::source::cleaned;
-
-/// No date has more bytes, so longer text is not even parsed.
-pub const LONGEST: usize = 128;
 
 /// The last is the end-of-file mark that old Windows programs append.
 const MISSING: [&str; 19] = [

@@ -4,7 +4,8 @@ use jiff::civil::Date;
 
 use super::parser::Plan;
 use super::{
-    CellFormat, Cells, Fault, FaultKind, Language, Order, Parser, PatternLimit, Witness, Years,
+    CellFormat, Cells, Fault, FaultKind, Language, Options, Order, Parser, PatternLimit, Witness,
+    Years,
 };
 
 /// How far a column is known, from the firmest to the weakest.
@@ -59,6 +60,8 @@ pub struct Inference {
     pub is_language_assumed: bool,
     /// Why the first group's first pattern may not read the whole column in other tools.
     pub pattern_limits: Vec<PatternLimit>,
+    /// What it was inferred under.
+    pub options: Options,
     pub(super) plan: Option<Plan>,
 }
 
@@ -331,6 +334,12 @@ impl Inference {
     /// How many cells are neither dates nor missing.
     pub fn invalid_count(&self) -> u64 {
         self.invalid.iter().map(|cells| cells.rows).sum()
+    }
+
+    /// The order of the cells that do not show their own.
+    pub(crate) fn numeric_order(&self) -> Option<Order> {
+        let mut groups = self.groups.iter();
+        groups.find(|group| group.format.evident_order.is_none() && !group.format.is_named())?.order
     }
 
     /// One choice that settles every group as its own first choice does, if there is one.

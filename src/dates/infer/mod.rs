@@ -38,15 +38,16 @@ pub use self::findings::{
     Basis, CenturyDoubt, Choice, DateField, Doubt, Group, Hint, Inference, InvalidCells, Policy,
     Precision, Reason, Skipped, Swap, Verdict, Warning,
 };
-#[cfg(feature = "cli")]
-pub(crate) use self::judge::header::Header;
+#[doc(hidden)]
+pub use self::judge::header::Header;
 pub use self::options::{Calendar, Options, Serials, Swaps};
 pub use self::parser::Parser;
 pub use self::read::format::{CellFormat, Spelling};
 pub use self::read::given::GivenFormat;
 pub use self::read::pattern::PatternLimit;
-#[cfg(feature = "cli")]
-pub(crate) use self::read::{shapes::Shapes, variant::serial_date};
+#[doc(hidden)]
+pub use self::read::shapes::Shapes;
+pub(crate) use self::read::variant::serial_date;
 pub use self::relations::Relations;
 pub use self::stored::Incompatible;
 pub use self::survey::{Column, Survey};

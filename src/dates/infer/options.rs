@@ -73,6 +73,18 @@ pub enum Swaps {
     Repair,
 }
 
+impl std::str::FromStr for Calendar {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "gregorian" => Ok(Self::Gregorian),
+            "buddhist" => Ok(Self::Buddhist),
+            _ => Err("write gregorian or buddhist"),
+        }
+    }
+}
+
 impl Options {
     /// Options that say nothing about the dates.
     pub fn new(current_year: i16) -> Self {

@@ -11,8 +11,10 @@ use std::sync::Arc;
 
 use super::diagram::{self, Diagram, ENDS, LOST, Node, NodeId, TableRef, WON};
 use super::memory::{Budget, List};
+use super::resources::Resources;
 use super::window::Window;
-use super::{Control, Position, Resources, Stop, table};
+use super::{Control, Stop, table};
+use crate::game::Position;
 
 /// The work between two reports to the control: well under a millisecond.
 const REPORT_INTERVAL: u64 = 1 << 16;

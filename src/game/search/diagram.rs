@@ -4,7 +4,8 @@
 //! about. Branches without a lost position are cut off, which is most of them.
 
 use super::memory::{Claim, List};
-use super::{Position, table};
+use super::table;
+use crate::game::Position;
 use crate::game::position::ones;
 
 /// The index of a node, or one of the two ends.

@@ -1,7 +1,10 @@
 //! Decides single moves of a position that has finitely many, by starting and advancing sweeps.
 
+use super::Stop;
+use super::analysis::LEAST_MOVE;
+use super::resources::Resources;
 use super::sweep::{Sweep, Tuning};
-use super::{LEAST_MOVE, Position, Resources, Stop};
+use crate::game::Position;
 
 /// Whether `number` wins `position`. A `sweep` that is given must cover the position.
 pub fn wins(

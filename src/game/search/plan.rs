@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
+use super::Stop;
 use super::diagram::NodeId;
 use super::memory::{Claim, List};
+use super::resources::Resources;
 use super::split_diagram::{Cursor, Fork, Link, Part, SplitDiagram};
-use super::{Position, Resources, Stop};
+use crate::game::Position;
 
 /// The last pass of a part that every pass may read.
 pub const NO_LAST_PASS: u32 = u32::MAX;

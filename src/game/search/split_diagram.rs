@@ -4,10 +4,11 @@
 
 use std::sync::Arc;
 
+use super::Stop;
 use super::diagram::{Diagram, NodeId};
 use super::memory::{Budget, List};
 use super::packed::Packed;
-use super::{Position, Stop};
+use crate::game::Position;
 
 /// An index into the forks or into the parts.
 #[derive(Clone, Copy)]

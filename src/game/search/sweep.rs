@@ -1,11 +1,14 @@
 //! A search in progress: one pass for each move of its root, from the least up.
 
+use super::analysis::LEAST_MOVE;
 use super::diagram::WON;
 use super::memory::{Budget, List};
 use super::plan::{NO_LAST_PASS, Plan, Planner};
+use super::resources::Resources;
 use super::split_diagram::{Cursor, Link, Part, SplitDiagram};
 use super::task_size::TaskSize;
-use super::{LEAST_MOVE, Position, Resources, Stop, table, workers};
+use super::{Stop, table, workers};
+use crate::game::Position;
 
 /// Up to this bound the whole game takes so little time that one sweep serves every position.
 const SMALL_BOUND: u32 = 20;

@@ -2,7 +2,7 @@
 //!
 //! However long a position is, nearly all decisions are made this close to its largest number.
 
-use super::Position;
+use crate::game::Position;
 
 #[derive(Clone, Copy)]
 pub struct Window {

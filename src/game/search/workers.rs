@@ -3,12 +3,13 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use super::Stop;
 use super::builder::{self, Input, Region, Scratch};
 use super::diagram::Diagram;
 use super::memory::List;
 use super::plan::{Plan, Task};
+use super::resources::Resources;
 use super::split_diagram::{Part, SplitDiagram};
-use super::{Resources, Stop};
 
 /// The builder's recursion is shallow.
 const STACK_BYTES: usize = 256 << 10;

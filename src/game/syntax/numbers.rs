@@ -7,6 +7,7 @@ use nom::sequence::{preceded, terminated};
 use nom::{AsChar, Finish, Offset, Parser};
 
 use crate::Error;
+use crate::report::Code;
 use crate::source::parse::Number;
 use crate::source::{Character, Line};
 
@@ -35,7 +36,7 @@ fn unexpected(line: Line<'_>, at: usize) -> Error {
         Some('-' | '+' | '.') => "write whole numbers from 2 to 20, with no sign".to_owned(),
         _ => "write numbers in digits, with only spaces between them, as in `2 3 5`".to_owned(),
     });
-    Error::new("game::unexpected_character", format!("unexpected {found} in a position"))
+    Error::new(Code::GameUnexpectedCharacter, format!("unexpected {found} in a position"))
         .with_labels([line.label(found.span, "neither a digit nor a space")])
         .with_help(help)
 }

@@ -8,6 +8,7 @@ use nom::multi::{many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 
 use crate::Error;
+use crate::report::Code;
 use crate::source::parse::{Fault, Located, Number, Parsed, Text, expect, number, parse_line};
 use crate::source::{Character, Line, Span};
 
@@ -84,7 +85,7 @@ fn to_error(line: Line<'_>, fault: Fault<Expected>) -> Error {
         }
     };
     let counterpart = counterpart.map(|(at, remark)| line.label(Span::byte(at), remark));
-    Error::new("game::bad_position", format!("unexpected {found} in the list of numbers"))
+    Error::new(Code::GameBadPosition, format!("unexpected {found} in the list of numbers"))
         .with_labels([line.label(found.span, expected)].into_iter().chain(counterpart))
         .with_help(found.cure().unwrap_or_else(|| FORMS.to_owned()))
 }

@@ -5,40 +5,93 @@
 //! *gain* is the cost of the notes by chance less that of its text. Its *score* is its gain less
 //! its price.
 //!
-//! [`keys`] scores the keys of the default cipher, and `identify` the schemes of any melody.
+//! [`keys`], [`trials`] and [`substitution`] propose readings, [`scoring`] holds them against
+//! [`chance`], [`ranking`] orders them, and [`verdict`] judges the best.
 
+mod chance;
 mod cost;
-#[cfg(feature = "cli")]
-pub mod identify;
+mod identify;
 mod keys;
+mod proposal;
+mod ranking;
 mod regular;
 mod sample;
+mod scoring;
 mod search;
+mod substitution;
+mod trials;
+mod verdict;
 
-pub use self::keys::{Candidate, Cracked, crack};
+pub use self::identify::{Identified, identify, identify_ways};
+pub use self::proposal::Proposal;
+use self::proposal::Take;
+pub use self::verdict::Doubt;
+use crate::staves::{Key, Language, Score};
 
-/// The lead that the best reading needs, over the next and over chance, to be called the answer.
-const CLEAR_LEAD: f64 = 5.0;
+/// What [`crack()`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Cracked {
+    /// The best first. Each spells every note, and no two spell the same messages.
+    pub candidates: Vec<Candidate>,
+    is_confident: bool,
+}
 
-/// What a reading under an irregular key must gain over chance with each letter. Text in a third
-/// language, forced into English or Polish, gains less.
-const FLUENT_GAIN: f64 = 0.4;
+impl Cracked {
+    /// Whether the first candidate is a clear winner. If not, it is only the best guess.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use unriddle::staves::{self, Language, Score};
+    ///
+    /// let three_notes = Score::read(&b"A/2 E A/2"[..])?;
+    /// assert!(!staves::crack(&three_notes, Language::ALL).is_confident());
+    /// # Ok::<(), unriddle::Error>(())
+    /// ```
+    pub fn is_confident(&self) -> bool {
+        self.is_confident
+    }
+}
 
-/// Why the first candidate is no clear winner.
-#[derive(Clone, Copy, Debug)]
-pub enum Doubt {
-    NoNotes,
-    NoLanguage,
-    NotAllLetters,
-    /// It has the shape of coordinates, which other digits have too.
-    #[cfg(feature = "cli")]
-    OnlyDigits,
-    /// Its scheme gives each note several letters.
-    #[cfg(feature = "cli")]
-    SeveralReadings,
-    /// It reads much better with these two letters swapped.
-    #[cfg(feature = "cli")]
-    Swap(char, char),
-    /// The candidate with this index is too close.
-    Rival(#[cfg_attr(not(feature = "cli"), allow(dead_code))] usize),
+/// One way to read the notes. [`Score::decipher`] gives its messages.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Unless the key is regular, it has `_` for each note that the messages do not use, and a
+    /// digit for each that seems to be no letter.
+    pub key: Key,
+    /// Whether the key holds the alphabet in order, by rows or by columns, or shifted.
+    pub regular: bool,
+    /// The language that it reads best in.
+    pub language: Language,
+    /// The natural logarithm of the odds of this reading against notes that mean nothing.
+    pub score: f64,
+}
+
+/// Finds the key of all the messages of `score` together, if they are in one of `languages`.
+///
+/// It tries the 722 regular keys and, unless one is a clear winner, searches all substitutions.
+/// The same input gives the same result.
+///
+/// # Example
+///
+/// ```
+/// use unriddle::staves::{self, Language, Octave};
+///
+/// let key = "NOPQRSTUVWXYZABCDEFGHIJKLM__".parse()?;
+/// let score = staves::encode("Meet me at the old bridge", &key, Octave::Nearest)?.score;
+/// let cracked = staves::crack(&score, &[Language::English]);
+/// assert!(cracked.is_confident());
+/// assert_eq!(cracked.candidates[0].key, key);
+/// # Ok::<(), unriddle::Error>(())
+/// ```
+pub fn crack(score: &Score, languages: &[Language]) -> Cracked {
+    let takes = [Take { score, is_plain: true, price: 0.0 }];
+    let (proposals, doubt) = ranking::rank(&takes, ranking::KEYS, languages);
+    let candidate = |Proposal { scheme, is_regular, language, score, .. }| {
+        Some(Candidate { key: scheme.key()?, regular: is_regular, language, score })
+    };
+    let candidates = proposals.into_iter().filter_map(candidate).collect();
+    Cracked { candidates, is_confident: doubt.is_none() }
 }

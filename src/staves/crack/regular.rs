@@ -1,7 +1,7 @@
 //! The keys that hold the alphabet in order.
 
-use super::search::{Letters, REST_CELL};
-use crate::staves::language::{EDGE, OTHER};
+use super::search::{Letters, alphabet};
+use crate::staves::language::EDGE;
 
 const LENGTHS: usize = 4;
 const NAMES: usize = 7;
@@ -32,15 +32,6 @@ pub fn keys() -> Vec<Letters> {
     let shifts = (1..cells).filter(|shift| shift % NAMES != 0);
     keys.extend(shifts.map(|shift| alphabet(|cell| (cell + shift) % cells)));
     keys
-}
-
-/// The key that has letter number `position(cell)` in each cell, or no letter past Z.
-pub fn alphabet(position: impl Fn(usize) -> usize) -> Letters {
-    std::array::from_fn(|cell| match cell {
-        REST_CELL => EDGE,
-        _ if cell < LENGTHS * NAMES && position(cell) < EDGE.into() => position(cell) as u8,
-        _ => OTHER,
-    })
 }
 
 fn orders() -> impl Iterator<Item = [usize; LENGTHS]> {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::regular::alphabet;
 use super::sample::{Sample, TOKENS};
+use crate::staves::key::KeyColumns;
+use crate::staves::language::EDGE;
 use crate::staves::language::{Language, Model, OTHER, STEPS_A_NAT, Spacing};
 
 /// The symbol in each cell of a table. One more cell stands for a rest, and holds the edge of a word.
@@ -218,4 +219,15 @@ impl KeySearch {
 fn swapped(mut letters: Letters, (first, second): (usize, usize)) -> Letters {
     letters.swap(first, second);
     letters
+}
+
+/// The key that has letter number `position(cell)` in each cell, or no letter past Z.
+pub fn alphabet(position: impl Fn(usize) -> usize) -> Letters {
+    std::array::from_fn(|cell| match cell {
+        REST_CELL => EDGE,
+        _ if cell < KeyColumns::Names.cells() && position(cell) < EDGE.into() => {
+            position(cell) as u8
+        }
+        _ => OTHER,
+    })
 }

@@ -1,8 +1,6 @@
 //! What each letter costs after the three before it. `examples/letter_tables.rs` makes the tables.
 
-#[cfg(feature = "cli")]
 pub mod readings;
-#[cfg(feature = "cli")]
 pub mod text;
 
 use std::sync::OnceLock;
@@ -56,7 +54,6 @@ pub enum Spacing {
 }
 
 /// The symbol of a character. Case does not matter.
-#[cfg(feature = "cli")]
 pub fn symbol_of(character: char) -> u8 {
     match character.to_ascii_uppercase() {
         letter @ 'A'..='Z' => letter as u8 - b'A',
@@ -88,7 +85,6 @@ impl Model {
     }
 
     /// [`Self::cost`] in nats.
-    #[cfg(feature = "cli")]
     pub fn nats(&self, [first, second, third]: [u8; 3], last: u8) -> f64 {
         f64::from(self.cost([first, second, third, last])) / STEPS_A_NAT
     }

@@ -5,13 +5,12 @@ mod mark;
 pub mod origin;
 pub mod pitch;
 
-#[cfg(feature = "cli")]
 pub use self::length::gcd;
 pub use self::length::{Fraction, Length};
 pub use self::mark::{Mark, MarkKind, MarkPlace};
 use self::origin::Origin;
 pub use self::pitch::Pitch;
-use crate::report::{grouped, shorten};
+use crate::report::{Code, grouped, shorten};
 use crate::{Error, limits};
 
 /// A note or a rest. It starts when all the symbols before it have ended.
@@ -74,6 +73,6 @@ impl Melody {
 /// The error for a message with more symbols than any notation may hold.
 pub fn too_long() -> Error {
     let limit = grouped(limits::TUNE_GLYPHS as u64);
-    Error::limit("limit::tune", format!("a message has more than {limit} notes and rests"))
+    Error::new(Code::LimitTune, format!("a message has more than {limit} notes and rests"))
         .with_help("split it into several messages")
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use bstr::ByteSlice;
 
 use crate::Error;
+use crate::report::Code;
 use crate::source::{Line, LineBuf, Span};
 
 /// The input that a melody was read from, with one place for each of its symbols.
@@ -24,7 +25,6 @@ pub enum Origin {
 
 /// Where one symbol stands.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub enum Place {
     /// The column counts characters, from 1.
     Text {
@@ -45,7 +45,7 @@ pub struct MidiPlace {
 
 impl MidiPlace {
     /// An error that says this place in its message, since a MIDI file has no lines to show.
-    pub fn error(self, code: &'static str, message: impl fmt::Display) -> Error {
+    pub fn error(self, code: Code, message: impl fmt::Display) -> Error {
         let Self { track, note, tick } = self;
         Error::new(code, format!("track {track}, note {note}, tick {tick}: {message}")).at_start()
     }
@@ -107,7 +107,6 @@ impl TypedLines {
 
 impl Origin {
     /// The place of each symbol, in order.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn places(&self) -> Box<dyn Iterator<Item = Place> + '_> {
         match *self {
             Self::Drawn { ref spans, .. } => Box::new(spans.iter().map(|&(line, span)| {
@@ -131,7 +130,7 @@ impl Origin {
     }
 
     /// An error that shows the input, with `label` on the symbol at `index`.
-    pub fn error_at(&self, index: usize, code: &'static str, message: &str, label: &str) -> Error {
+    pub fn error_at(&self, index: usize, code: Code, message: &str, label: &str) -> Error {
         let error = Error::new(code, message);
         match *self {
             Self::Played { track, ref notes } => {

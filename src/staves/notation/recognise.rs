@@ -6,7 +6,7 @@ use super::abc::{self, Shape};
 use super::list::{self, Names, WordCounts};
 use super::unreadable::{UNKNOWN, check_markup, check_media, has_at};
 use super::{ascii, midi};
-use crate::report::size;
+use crate::report::{Code, size};
 use crate::source::{Line, LineBuf, Lines, encoding};
 use crate::staves::melody::Melody;
 use crate::{Error, limits};
@@ -26,7 +26,6 @@ pub enum Readable {
 pub struct Recognised<R> {
     pub notation: Readable,
     /// Whether this ABC is also a typed list of other notes, as `B4 A4` is.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub may_be_list: bool,
     /// All of the input, from its start.
     pub input: Rewindable<R>,
@@ -162,7 +161,7 @@ fn no_notation(first: Line<'_>) -> Error {
 
 fn too_much_text(first: Line<'_>) -> Error {
     let limit = size(limits::PREAMBLE_BYTES);
-    Error::limit("limit::preamble", format!("no stave or tune starts in the first {limit}"))
+    Error::new(Code::LimitPreamble, format!("no stave or tune starts in the first {limit}"))
         .with_labels([first.label_all("the text starts here")])
         .with_help(format!("shorten the text before the first tune\n{ENCODE}"))
 }

@@ -3,9 +3,10 @@
 use bstr::ByteSlice;
 
 use crate::Error;
+use crate::report::Code;
 use crate::source::encoding;
 
-pub const UNKNOWN: &str = "staves::unknown_notation";
+pub const UNKNOWN: Code = Code::StavesUnknownNotation;
 
 const TYPE_THE_PICTURE: &str = "type its notes as a list, as in `C4:4 F#4:8 r Bb4:2`, and give that\n\
     in treble clef the lines are E4 G4 B4 D5 F5, from the bottom; in bass clef, G2 B2 D3 F3 A3\n\
@@ -45,7 +46,7 @@ pub fn check_media(head: &[u8]) -> Result<(), Error> {
         if let Some((.., what)) =
             kind.filter(|_| encoding::sniff(head).is_err() || head.contains(&0))
         {
-            return Err(unreadable("input::not_text", what, help));
+            return Err(unreadable(Code::InputNotText, what, help));
         }
     }
     Ok(())
@@ -61,7 +62,7 @@ pub fn check_markup(text: &[u8]) -> Result<(), Error> {
     }
 }
 
-fn unreadable(code: &'static str, what: &str, help: &str) -> Error {
+fn unreadable(code: Code, what: &str, help: &str) -> Error {
     let message = format!("the input is {what}, whose notes cannot be read");
     Error::new(code, message).with_help(help).at_start()
 }

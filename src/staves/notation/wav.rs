@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use hound::{SampleFormat, WavSpec};
 
 use super::{PAUSE, QUARTERS_A_MINUTE};
-use crate::report::grouped;
+use crate::report::{Code, grouped};
 use crate::staves::melody::{Length, Symbol};
 use crate::{Error, limits};
 
@@ -56,7 +56,7 @@ impl<'a> Recording<'a> {
         if seconds > limits::WAV_SECONDS as u64 {
             let (minutes, limit) = (grouped(seconds.div_ceil(60)), limits::WAV_SECONDS / 60);
             let message = format!("the sound would last {minutes} minutes; the limit is {limit}");
-            let error = Error::limit("limit::wav", message);
+            let error = Error::new(Code::LimitWav, message);
             return Err(error.with_help("write MIDI instead, or split the input").at_start());
         }
         Ok(Self { messages, samples: samples as usize })

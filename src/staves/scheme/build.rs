@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 
 use super::syntax::{self, Condition, Expected, Notes, Ratio, Statement};
 use super::{BUILT_IN, Conditions, Digits, Group, Row, Scheme, VERSION, built_in};
-use crate::report::{counted, joined, shorten, size};
+use crate::report::{Code, counted, joined, shorten, size};
 use crate::source::parse::Fault;
 use crate::source::{Character, Line, LineBuf, Lines, Span};
 use crate::staves::melody::pitch::key_signature;
 use crate::staves::melody::{Length, Pitch};
 use crate::{Error, limits};
 
-const BAD_SCHEME: &str = "staves::bad_scheme";
+const BAD_SCHEME: Code = Code::StavesBadScheme;
 
 const STATEMENTS: &str = "a scheme has `notes` and `row` statements, as in `notes A..G` and `row 1/8: ABCDEFG`\n\
     keywords are in small letters; the others are about, accidentals, base, first-beat, group, notation, pitches, rest, spell, \
@@ -46,6 +46,10 @@ impl At<'_> {
 
 impl Scheme {
     /// Reads a scheme file, which must state its version.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed or too long, or cannot be read.
     pub fn read(reader: impl Read) -> Result<Self, Error> {
         let mut start = reader.take(limits::SCHEME_BYTES + 1);
         let mut all = Vec::new();
@@ -56,7 +60,7 @@ impl Scheme {
         drop(lines);
         if start.limit() == 0 {
             let message = format!("a scheme is longer than {}", size(limits::SCHEME_BYTES));
-            let error = Error::limit("limit::scheme", message);
+            let error = Error::new(Code::LimitScheme, message);
             return Err(error.with_help("check that this is the file you meant").at_start());
         }
         let builder = SchemeBuilder::of(all.iter().map(LineBuf::as_line))?;
@@ -67,9 +71,14 @@ impl Scheme {
         builder.finish()
     }
 
-    /// Parses a scheme that is given in an argument, such as `solfa; tonic G`.
+    /// Parses a scheme that is given as the name of a built-in one and any statements, such as
+    /// `solfa; tonic G`.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        SchemeBuilder::of(crate::staves::lines_of(text.as_bytes()))?.finish()
+        SchemeBuilder::of(crate::source::typed_lines(text.as_bytes()))?.finish()
     }
 }
 

@@ -2,29 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::digits::{BadGroup, GroupReader};
+use super::digits::GroupReader;
+use super::problem::{Failure, Problem};
 use super::{Conditions, Digits, Group, Scheme, errors, marks};
 use crate::Error;
 use crate::staves::melody::{Length, Melody, Pitch, Symbol, starts};
-
-/// Why a note or a rest spells nothing.
-#[derive(Clone, Copy, Debug)]
-pub enum Problem {
-    NoOctave,
-    NoLength,
-    /// No column has its pitch.
-    Pitch,
-    /// No row has its length.
-    Length,
-    /// It starts between two beats.
-    OffBeat,
-    /// Its cell is empty, or no row has its beat, accidental or octave.
-    NoLetter,
-    Group(BadGroup),
-}
-
-/// The index of a symbol, and what is wrong with it.
-pub type Failure = (usize, Problem);
 
 /// A note's place in the table of a scheme.
 #[derive(Clone, Copy)]
@@ -36,7 +18,7 @@ pub struct TablePlace {
 
 impl Scheme {
     /// The text of a melody, in a scheme that gives each note one reading.
-    pub fn decode_text(&self, melody: &Melody) -> Result<String, Error> {
+    pub(crate) fn decode_text(&self, melody: &Melody) -> Result<String, Error> {
         self.checked(melody, Self::text)
     }
 
@@ -57,7 +39,7 @@ impl Scheme {
     }
 
     /// The text that `symbols` spell, with the first character of each note that has several.
-    pub fn text(&self, symbols: &[Symbol]) -> Result<String, Failure> {
+    pub(crate) fn text(&self, symbols: &[Symbol]) -> Result<String, Failure> {
         if let Some(digits) = self.digits {
             return self.text_of_digits(symbols, digits);
         }
@@ -92,7 +74,7 @@ impl Scheme {
     }
 
     /// The cell of each symbol. A rest has none.
-    pub fn cells(
+    pub(crate) fn cells(
         &self,
         symbols: &[Symbol],
     ) -> impl Iterator<Item = Result<Option<TablePlace>, Problem>> {
@@ -115,7 +97,7 @@ impl Scheme {
     }
 
     /// The beat on which each symbol starts, from 1, if the scheme counts beats.
-    pub fn beats_of(
+    pub(crate) fn beats_of(
         &self,
         symbols: &[Symbol],
     ) -> impl Iterator<Item = Result<Option<u64>, Problem>> {
@@ -147,7 +129,7 @@ impl Scheme {
         }
     }
 
-    pub fn characters_in(&self, cell: TablePlace) -> impl Iterator<Item = char> {
+    pub(crate) fn characters_in(&self, cell: TablePlace) -> impl Iterator<Item = char> {
         let rows = self.rows.iter().zip(0..).filter(move |(_, index)| cell.rows >> index & 1 == 1);
         rows.filter_map(move |(row, _)| row.cells[cell.column])
     }

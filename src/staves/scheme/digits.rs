@@ -9,7 +9,6 @@ pub struct Digits {
 
 /// Where a group of digits ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub enum Group {
     /// At a rest, or at the end of a line of a typed list.
     Rest,
@@ -21,7 +20,6 @@ pub enum Group {
 
 /// What the value of a group spells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub enum Meaning {
     /// Itself, in decimal.
     Number,
@@ -31,7 +29,6 @@ pub enum Meaning {
     Letter,
 }
 
-#[cfg(feature = "cli")]
 impl Meaning {
     pub const ALL: [(&str, Self); 3] =
         [("number", Self::Number), ("code", Self::Code), ("letter", Self::Letter)];

@@ -6,14 +6,14 @@ use bstr::ByteSlice;
 use unicode_normalization::char::{compose, is_combining_mark};
 
 use super::{Conditions, Digits, Group, Meaning, Scheme};
-use crate::report::Class;
+use crate::report::Code;
 use crate::source::{Character, Line, Span};
 use crate::staves::glyph::StavePitch;
 use crate::staves::key::capital;
 use crate::staves::melody::{Length, Pitch, Symbol, too_long};
 use crate::{Error, limits};
 
-const UNSPELLABLE: &str = "staves::unspellable";
+const UNSPELLABLE: Code = Code::StavesUnspellable;
 
 const NO_BREAK_SPACE: char = '\u{A0}';
 
@@ -49,7 +49,6 @@ pub struct Speller<'a> {
 pub struct Unspelled {
     pub error: Error,
     /// Whether the cause is a mark of punctuation, which could be dropped.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub is_punctuation: bool,
 }
 
@@ -73,7 +72,11 @@ pub struct Spelled {
 impl Scheme {
     /// The notes that are written for `column` in a row with these conditions. Where the octave is
     /// free, they are those that stand on the stave.
-    pub fn notes_for(&self, column: usize, when: Conditions) -> impl Iterator<Item = Symbol> {
+    pub(crate) fn notes_for(
+        &self,
+        column: usize,
+        when: Conditions,
+    ) -> impl Iterator<Item = Symbol> {
         let note = self.notes[column];
         let pitch = match when.accidental {
             Some(accidental) if self.ignores_accidentals => {
@@ -178,9 +181,11 @@ impl<'a> Speller<'a> {
             }
             Some(plain.to_ascii_uppercase())
         } else if character == ' ' {
-            self.warn("staves::spaces", || {
-                let warning =
-                    Error::new("staves::spaces", "the scheme has no spaces, so they are left out");
+            self.warn(Code::StavesSpaces, || {
+                let warning = Error::new(
+                    Code::StavesSpaces,
+                    "the scheme has no spaces, so they are left out",
+                );
                 warning
                     .with_labels([line.label(span, "the first")])
                     .with_help("the words will run together")
@@ -194,18 +199,21 @@ impl<'a> Speller<'a> {
                 true => "the key has no note for them; a key of 36 characters has room for some",
                 false => "the scheme has no note for them",
             };
-            self.warn("staves::accent", || {
-                Error::new("staves::accent", "accented or joined letters are written as plain ones")
-                    .with_labels([line.label(span, format!("the first becomes {plain}"))])
-                    .with_help(help)
+            self.warn(Code::StavesAccent, || {
+                Error::new(
+                    Code::StavesAccent,
+                    "accented or joined letters are written as plain ones",
+                )
+                .with_labels([line.label(span, format!("the first becomes {plain}"))])
+                .with_help(help)
             });
         }
         true
     }
 
-    fn warn(&mut self, code: &str, warning: impl FnOnce() -> Error) {
-        if self.warnings.iter().all(|warning| warning.code() != code) {
-            self.warnings.push(warning().with_class(Class::Warning));
+    fn warn(&mut self, code: Code, warning: impl FnOnce() -> Error) {
+        if self.warnings.iter().all(|warning| warning.kind() != code) {
+            self.warnings.push(warning());
         }
     }
 

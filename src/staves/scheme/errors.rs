@@ -1,19 +1,19 @@
 //! The error messages for notes that a scheme cannot read.
 
-use super::decode::{Failure, Problem};
 use super::digits::BadGroup;
 use super::marks::{self, LENGTHS};
+use super::problem::{Failure, Problem};
 use super::{Group, Meaning, Scheme};
 use crate::Error;
-use crate::report::joined;
+use crate::report::{Code, joined};
 use crate::staves::Key;
 use crate::staves::glyph::{StaveLength, StavePitch};
 use crate::staves::melody::origin::Origin;
 use crate::staves::melody::{Fraction, Length, MarkPlace, Melody, Symbol};
 
-const PITCH: &str = "staves::pitch";
-const LENGTH: &str = "staves::length";
-const NO_LETTER: &str = "staves::no_letter";
+const PITCH: Code = Code::StavesPitch;
+const LENGTH: Code = Code::StavesLength;
+const NO_LETTER: Code = Code::StavesNoLetter;
 
 /// Refuses the first thing in `melody` that an ASCII stave cannot hold.
 pub fn check_glyphs(melody: &Melody) -> Result<(), Error> {
@@ -100,7 +100,7 @@ pub fn located(scheme: &Scheme, melody: &Melody, (index, problem): Failure) -> E
 
 impl Scheme {
     /// The error for a symbol in message `number` of a score, which has no input to point at.
-    pub fn unplaced_error(
+    pub(crate) fn unplaced_error(
         &self,
         symbols: &[Symbol],
         number: usize,
@@ -119,7 +119,7 @@ fn wording(
     symbol: Symbol,
     name: &str,
     problem: Problem,
-) -> (&'static str, String, &'static str, String) {
+) -> (Code, String, &'static str, String) {
     match problem {
         Problem::NoOctave => (
             PITCH,
@@ -156,7 +156,7 @@ fn wording(
             )
         }
         Problem::OffBeat => (
-            "staves::rhythm",
+            Code::StavesRhythm,
             format!("the note {name} starts between two beats"),
             "not on a beat",
             format!(

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Scheme;
-use super::decode::Failure;
-use crate::report::{Class, grouped};
+use super::problem::Failure;
+use crate::report::{Code, grouped};
 use crate::staves::language::text::TextModel;
 use crate::staves::language::{Language, readings};
 use crate::staves::melody::{Melody, Pitch, Symbol};
@@ -21,7 +21,7 @@ pub enum Message {
 
 impl Scheme {
     /// The message of a melody, or an error that points at the first thing that spells nothing.
-    pub fn decode(&self, melody: &Melody) -> Result<Message, Error> {
+    pub(crate) fn decode(&self, melody: &Melody) -> Result<Message, Error> {
         let message = self.checked(melody, Self::message).or_else(|error| {
             let placements = self.placements(&melody.symbols);
             if placements.is_empty() { Err(error) } else { Ok(Message::Placements(placements)) }
@@ -66,7 +66,7 @@ impl Scheme {
         scheme
     }
 
-    pub fn message(&self, symbols: &[Symbol]) -> Result<Message, Failure> {
+    pub(crate) fn message(&self, symbols: &[Symbol]) -> Result<Message, Failure> {
         if !self.has_several_readings() {
             return self.text(symbols).map(Message::Certain);
         }
@@ -122,7 +122,11 @@ fn rank<T>(
 fn too_long_to_rank(melody: &Melody) -> Error {
     let limit = grouped(limits::RANKED_NOTES as u64);
     let message = format!("a message with several readings has more than {limit} notes and rests");
-    let error =
-        melody.origin.error_at(limits::RANKED_NOTES, "limit::tune", &message, "the limit is here");
-    error.with_class(Class::Limit).with_help("split it into several messages")
+    let error = melody.origin.error_at(
+        limits::RANKED_NOTES,
+        Code::LimitTune,
+        &message,
+        "the limit is here",
+    );
+    error.with_help("split it into several messages")
 }

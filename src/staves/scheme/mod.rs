@@ -3,29 +3,22 @@
 //! `syntax` parses the text of a scheme and `build` checks it. [`decode`] is the interpreter of
 //! melodies, [`errors`] and [`marks`] hold its messages, and [`encode`] goes the other way.
 
-#[cfg(feature = "cli")]
 mod build;
-#[cfg(feature = "cli")]
 mod built_in;
 pub mod decode;
 mod digits;
 pub mod encode;
 mod errors;
 mod marks;
-#[cfg(feature = "cli")]
 mod message;
-#[cfg(feature = "cli")]
+pub mod problem;
 pub mod syntax;
-#[cfg(feature = "cli")]
 pub mod warnings;
-#[cfg(feature = "cli")]
 pub mod worksheet;
 
-#[cfg(feature = "cli")]
 pub use self::built_in::{BUILT_IN, built_in};
 pub use self::digits::{Digits, Group, Meaning};
 pub use self::errors::check_glyphs;
-#[cfg(feature = "cli")]
 pub use self::message::Message;
 use super::Key;
 use super::glyph::{StaveLength, StavePitch};
@@ -33,29 +26,38 @@ use super::key::KeyColumns;
 use super::melody::{Length, Pitch};
 
 /// The version of the scheme files that are written today.
-#[cfg(feature = "cli")]
 pub const VERSION: u64 = 1;
 
 /// A table with a column for each note, and rows that other features of a note choose between.
+///
+/// ```
+/// use unriddle::staves::{self, Notation, Octave, Scheme};
+///
+/// let (scheme, mut abc) = (Scheme::parse("solfa; tonic G")?, Vec::new());
+/// staves::encode_with_scheme("HELLO", &scheme, Octave::Nearest)?.score.write(Notation::Abc, &mut abc)?;
+/// let decoded = staves::decode_with_scheme(&abc[..], &scheme).next().unwrap()?;
+/// assert_eq!(decoded.readings, ["HELLO"]);
+/// # Ok::<(), unriddle::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scheme {
-    pub about: String,
+    pub(crate) about: String,
     /// The note of each column. Either all have an octave, or none has and any octave will do.
-    pub notes: Vec<Pitch>,
-    pub rows: Vec<Row>,
+    pub(crate) notes: Vec<Pitch>,
+    pub(crate) rows: Vec<Row>,
     /// Whether a note goes by its line or space alone, so that F sharp is in the column of F.
-    pub ignores_accidentals: bool,
+    pub(crate) ignores_accidentals: bool,
     /// Whether a melody with as many pitches as there are columns has them stand for the columns.
-    pub ranks_pitches: bool,
+    pub(crate) ranks_pitches: bool,
     /// Whether a rest spells a space, or else nothing.
-    pub rest_is_space: bool,
+    pub(crate) rest_is_space: bool,
     /// Whether only what an ASCII stave can draw is accepted.
-    pub is_plain: bool,
+    pub(crate) is_plain: bool,
     /// The length of a beat, and the beat on which a melody starts, from 1.
-    pub unit: Length,
-    pub first_beat: u64,
+    pub(crate) unit: Length,
+    pub(crate) first_beat: u64,
     /// If the cells are digits, how they are read.
-    pub digits: Option<Digits>,
+    pub(crate) digits: Option<Digits>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,33 +119,32 @@ impl Scheme {
     }
 
     /// Whether the octave of a note chooses its column.
-    pub fn has_octaves(&self) -> bool {
+    pub(crate) fn has_octaves(&self) -> bool {
         self.notes.first().is_some_and(|note| note.octave.is_some())
     }
 
     /// The beats that are counted round and round, if rows go by them.
-    pub fn beats(&self) -> Option<u64> {
+    pub(crate) fn beats(&self) -> Option<u64> {
         self.rows.iter().filter_map(|row| row.when.beat).max()
     }
 
-    pub fn counts_lengths(&self) -> bool {
+    pub(crate) fn counts_lengths(&self) -> bool {
         self.rows.iter().any(|row| row.when.length.is_some())
     }
 
-    pub fn counts_time(&self) -> bool {
+    pub(crate) fn counts_time(&self) -> bool {
         self.counts_lengths() || self.beats().is_some()
     }
 
     /// Equal for two pitches just when they are in one column.
-    pub fn column_key(&self, pitch: Pitch) -> i32 {
+    pub(crate) fn column_key(&self, pitch: Pitch) -> i32 {
         let (key, in_octave) =
             if self.ignores_accidentals { (pitch.steps(), 7) } else { (pitch.number(), 12) };
         if self.has_octaves() { key } else { key.rem_euclid(in_octave) }
     }
 
     /// Whether some note spells more than one character.
-    #[cfg(feature = "cli")]
-    pub fn has_several_readings(&self) -> bool {
+    pub(crate) fn has_several_readings(&self) -> bool {
         self.rows.iter().enumerate().any(|(index, row)| {
             self.rows[..index].iter().filter(|other| other.when.overlap(row.when)).any(|other| {
                 let differ = |(a, b): (&Option<char>, _)| a.zip(b).is_some_and(|(a, b)| a != b);
@@ -153,8 +154,7 @@ impl Scheme {
     }
 
     /// Every character in the table, row by row.
-    #[cfg(feature = "cli")]
-    pub fn characters(&self) -> impl Iterator<Item = char> {
+    pub(crate) fn characters(&self) -> impl Iterator<Item = char> {
         self.rows.iter().flat_map(|row| row.cells.iter().flatten().copied())
     }
 

@@ -3,7 +3,7 @@
 use super::Scheme;
 use super::marks::{ONE_MELODY, READ_AS_WRITTEN, placed, wording};
 use crate::Error;
-use crate::report::Class;
+use crate::report::{Code, Message};
 use crate::staves::Notation;
 use crate::staves::melody::origin::Origin;
 use crate::staves::melody::{MarkKind, Melody};
@@ -31,7 +31,7 @@ fn choice(kind: MarkKind) -> Option<&'static str> {
 
 /// A warning for each kind of choice that was made in reading some melodies.
 #[derive(Default)]
-pub struct Warnings(Vec<(&'static str, Error)>);
+pub struct Warnings(Vec<(&'static str, Message)>);
 
 impl Warnings {
     /// Estimated lengths matter only to a reader that `counts_time`.
@@ -47,7 +47,7 @@ impl Warnings {
                     kind if kind.is_doubtful_name() => &help,
                     _ => "if that is not what is meant, edit the notes",
                 });
-                self.0.push((choice, warning.with_class(Class::Warning)));
+                self.0.push((choice, warning.into_warning()));
             }
         }
     }
@@ -67,11 +67,11 @@ impl Warnings {
                 format!("the scheme depends on {lost}, which this notation does not keep");
             let warning = Error::new(READ_AS_WRITTEN, message).at_start();
             let warning = warning.with_help("some letters may be wrong; use ABC or a typed list");
-            self.0.push((lost, warning.with_class(Class::Warning)));
+            self.0.push((lost, warning.into_warning()));
         }
     }
 
-    pub fn into_errors(self) -> impl Iterator<Item = Error> {
+    pub fn into_messages(self) -> impl Iterator<Item = Message> {
         self.0.into_iter().map(|(_, warning)| warning)
     }
 }
@@ -81,7 +81,7 @@ impl Warnings {
 pub fn check_writable(melody: &Melody, is_only_copy: bool) -> Result<(), Error> {
     let find = |is_wanted: fn(MarkKind) -> bool| melody.marks.iter().find(|it| is_wanted(it.kind));
     if let Some(chord) = find(|kind| kind == MarkKind::Chord) {
-        let error = placed(chord, "staves::chord", "a chord cannot be written", "a chord");
+        let error = placed(chord, Code::StavesChord, "a chord cannot be written", "a chord");
         return Err(error.with_help(ONE_MELODY));
     }
     let lost = find(|kind| choice(kind).is_some() && !kind.is_doubtful_name());
@@ -95,7 +95,7 @@ pub fn check_writable(melody: &Melody, is_only_copy: bool) -> Result<(), Error> 
 
 impl Scheme {
     /// What this scheme depends on that `notation` does not keep.
-    pub fn lost_in(&self, notation: Notation) -> Option<&'static str> {
+    pub(crate) fn lost_in(&self, notation: Notation) -> Option<&'static str> {
         let counts_signs = || self.rows.iter().any(|row| row.when.accidental.is_some());
         match notation {
             Notation::Abc | Notation::Svg => None,

@@ -20,6 +20,7 @@ pub struct Answer {
     pub characters: Vec<char>,
 }
 
+#[doc(hidden)]
 impl Scheme {
     /// The sheet for `messages`, which this scheme has spelled.
     ///

@@ -26,7 +26,7 @@ fn files_are_judged_apart_and_each_is_written_whole_or_not_at_all() {
         (
             3,
             "  in/a.csv      converted  `paid` DMY
-  in/notes.txt  skipped    no column is mostly dates
+  in/notes.txt  skipped    its name is not that of a table; to read it, name it
   in/old/b.csv  undecided  no row proves the order of column 1 (`paid`)
 3 files: 1 converted, 1 skipped, 1 undecided
 "

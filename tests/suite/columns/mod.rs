@@ -7,6 +7,7 @@ mod layouts;
 mod library;
 mod many;
 mod output;
+mod overwriting;
 
 use std::fs;
 

@@ -1,7 +1,5 @@
 //! Readings, checked the other way round: by spelling out every date of the calendar.
 
-use std::collections::HashMap;
-
 use pretty_assertions::assert_eq;
 
 use crate::support::unriddle;
@@ -20,25 +18,44 @@ fn calendar() -> Vec<[u32; 3]> {
     dates
 }
 
-/// For each text that spells a date, the day numbers of all the dates that it spells.
-fn spellings(separator: &str) -> HashMap<String, Vec<i32>> {
+/// A text of up to 10 characters, as a number. Sorting these is much quicker than hashing strings.
+type Packed = u64;
+
+const ALPHABET: &[u8] = b" 0123456789.";
+
+fn pack(text: &str) -> Packed {
+    let code = |byte| ALPHABET.iter().position(|&other| other == byte).unwrap() as u64;
+    text.bytes().fold(0, |packed, byte| packed << 4 | code(byte))
+}
+
+fn unpack(packed: Packed) -> String {
+    let codes = (0..10).rev().map(|at| (packed >> (4 * at) & 15) as usize);
+    codes.filter(|&code| code > 0).map(|code| char::from(ALPHABET[code])).collect()
+}
+
+/// Each text that spells a date, with the day number of that date, in order.
+fn spellings(separator: &str) -> Vec<(Packed, i32)> {
     let dates = calendar();
     let epoch = dates.iter().position(|&date| date == [2001, 11, 4]).unwrap() as i32;
-    let short = |number: u32| [format!("{number}"), format!("{number:02}")];
-    let mut spelled = HashMap::<String, Vec<i32>>::new();
+    let short = |number: u32| [pack(&format!("{number}")), pack(&format!("{number:02}"))];
+    let short: Vec<_> = (0..100).map(short).collect();
+    let join = |a: Packed, b: Packed| a << (64 - b.leading_zeros()).next_multiple_of(4) | b;
+    let (separator, mut spelled) = (pack(separator), Vec::new());
     for ([year, month, day], days) in dates.into_iter().zip(-epoch..) {
-        for y in short(year % 100).iter().chain([&year.to_string()]) {
-            for (m, d) in short(month).iter().flat_map(|m| short(day).map(|d| (m, d))) {
-                let (y, m, d) = (y.as_str(), m.as_str(), d.as_str());
-                for parts in [[d, m, y], [d, y, m], [m, d, y], [m, y, d], [y, d, m], [y, m, d]] {
-                    let all = spelled.entry(parts.join(separator)).or_default();
-                    if all.last() != Some(&days) {
-                        all.push(days);
-                    }
+        let [bare, padded] = short[year as usize % 100];
+        for y in [bare, padded, join(short[year as usize / 100][1], padded)] {
+            for (m, d) in
+                short[month as usize].iter().flat_map(|&m| short[day as usize].map(|d| (m, d)))
+            {
+                for [a, b, c] in [[d, m, y], [d, y, m], [m, d, y], [m, y, d], [y, d, m], [y, m, d]]
+                {
+                    spelled.push((join(join(join(join(a, separator), b), separator), c), days));
                 }
             }
         }
     }
+    spelled.sort_unstable();
+    spelled.dedup();
     spelled
 }
 
@@ -51,8 +68,10 @@ fn readings_are_exactly_the_dates_that_spell_the_text() {
     let mut rng = fastrand::Rng::with_seed(2);
     for separator in ["", "."] {
         let spelled = spellings(separator);
-        for (text, expected) in &spelled {
-            assert_eq!(&days(text), expected, "{text}");
+        let of = |same: &[(Packed, i32)]| same.iter().map(|&(_, days)| days).collect::<Vec<_>>();
+        for same in spelled.chunk_by(|a, b| a.0 == b.0) {
+            let text = unpack(same[0].0);
+            assert_eq!(days(&text), of(same), "{text}");
         }
         // Most random texts spell nothing, and must have no reading.
         for _ in 0..200_000 {
@@ -62,7 +81,11 @@ fn readings_are_exactly_the_dates_that_spell_the_text() {
                 let text = widths
                     .map(|width| (0..width).map(|_| rng.digit(10)).collect::<String>())
                     .join(separator);
-                assert_eq!(days(&text), spelled.get(&text).cloned().unwrap_or_default(), "{text}");
+                let [start, end] = [0, 1].map(|more| {
+                    let bound = pack(&text) + more;
+                    spelled.partition_point(|&(other, _)| other < bound)
+                });
+                assert_eq!(days(&text), of(&spelled[start..end]), "{text}");
             }
         }
     }

@@ -130,6 +130,7 @@ fn a_rival_that_is_not_shown_can_be_asked_for() {
     let secret = secret.output();
     let errors =
         |top| unriddle(&format!("staves crack --top {top}")).stdin(&secret).finish().stderr;
-    assert!(errors(1).contains("--top 2 shows both"), "{}", errors(1));
-    assert!(!errors(2).contains("--top"), "{}", errors(2));
+    assert!(errors(1).contains("candidates 1 and 3"), "{}", errors(1));
+    assert!(errors(2).contains("--top 3 shows both"), "{}", errors(2));
+    assert!(!errors(3).contains("--top"), "{}", errors(3));
 }

@@ -1,15 +1,14 @@
 //! Runs the ABNF in `grammar/`, so that tests can hold it against the nom parsers.
 
-use std::collections::{BTreeMap, HashMap};
-
 use abnf::types::{Node, TerminalValues};
+use foldhash::HashMap;
 
 /// The core rules of RFC 5234 that the grammars use.
 const CORE: &str = "DIGIT = %x30-39\nALPHA = %x41-5A / %x61-7A\nSP = %x20\nHTAB = %x09\n\
                     WSP = SP / HTAB\nLF = %x0A\nCR = %x0D\nDQUOTE = %x22\nVCHAR = %x21-7E\n";
 
 /// For each offset in the text, the number of derivations that end there.
-type Ends = BTreeMap<usize, u64>;
+type Ends = Vec<(usize, u64)>;
 
 pub struct Grammar {
     rules: HashMap<String, Node>,
@@ -34,7 +33,7 @@ impl Grammar {
     pub fn derivations(&self, rule: &str, text: &str) -> u64 {
         let text: Vec<char> = text.chars().collect();
         let ends = self.advance(&self.rules[rule], &text, Ends::from([(0, 1)]));
-        ends.get(&text.len()).copied().unwrap_or(0)
+        ends.iter().find(|&&(at, _)| at == text.len()).map_or(0, |&(_, ways)| ways)
     }
 
     pub fn matches(&self, rule: &str, text: &str) -> bool {
@@ -91,9 +90,14 @@ impl Grammar {
 }
 
 fn union(mut all: Ends, more: Ends) -> Ends {
+    if all.is_empty() {
+        return more;
+    }
     for (at, ways) in more {
-        let total = all.entry(at).or_default();
-        *total = total.saturating_add(ways);
+        match all.binary_search_by_key(&at, |&(at, _)| at) {
+            Ok(index) => all[index].1 = all[index].1.saturating_add(ways),
+            Err(index) => all.insert(index, (at, ways)),
+        }
     }
     all
 }

@@ -17,3 +17,8 @@ pub fn repository(path: &str) -> PathBuf {
 pub fn fixture(path: &str) -> String {
     std::fs::read_to_string(repository("fixtures").join(path)).unwrap()
 }
+
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}

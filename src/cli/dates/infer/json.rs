@@ -4,10 +4,13 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::Error;
-use crate::cli::dates::tables::{Column, Judgement, Source};
-use crate::cli::dates::wording::{flags, invalid, names, skipped};
+use crate::cli::dates::tables::flags;
 use crate::dates::infer::{Doubt, Group, Order, PatternLimit, Verdict, Witness};
-use crate::dates::table::Kind;
+use crate::dates::notes::{invalid_reason, phrases};
+use crate::tables::judgement::JudgedColumn;
+use crate::tables::outcome::Outcome;
+use crate::tables::overrides::Kind;
+use crate::tables::wording::Wording;
 
 /// For files that are judged apart.
 #[derive(Serialize)]
@@ -105,22 +108,30 @@ struct PassedOver {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(source: &'a Source, report: Option<&'a Report>, failure: Option<&Error>) -> Self {
-        let error = failure.filter(|_| report.is_none()).map(Error::code);
-        Self { file: &source.name, error, report }
+    pub fn new(outcome: &'a Outcome<'_>, report: Option<&'a Report>) -> Self {
+        let error = outcome.failure().filter(|_| report.is_none()).map(|why| why.code.text());
+        Self { file: &outcome.sources[0].name, error, report }
     }
 }
 
-pub fn report(judgement: &Judgement<'_>) -> Result<Report, Error> {
-    let column = |column| {
-        let report = column_report(judgement, column)?;
+pub fn report(wording: &Wording<'_>) -> Result<Report, Error> {
+    let judgement = wording.judgement;
+    let column = |(index, column)| {
+        let report = column_report(wording, index, column)?;
         Ok(to_raw_value(&report).expect("strings and numbers always serialise"))
     };
-    let passed_over = skipped::mentioned(judgement).map(|column| PassedOver {
-        number: column.name.number,
-        name: name(column),
-        reason: skipped::reason(column).0,
-        sample: column.inference.skipped.as_ref().and_then(|why| Some(why.sample.clone()?.text)),
+    let passed_over = wording.mentioned().map(|index| {
+        let column = &judgement.columns[index];
+        PassedOver {
+            number: column.name.number,
+            name: name(column),
+            reason: wording.subjects.skip_reason(index).0,
+            sample: column
+                .inference
+                .skipped
+                .as_ref()
+                .and_then(|why| Some(why.sample.clone()?.text)),
+        }
     });
     let (table, structure) = (&judgement.files[0].table, &judgement.files[0].structure);
     Ok(Report {
@@ -136,14 +147,15 @@ pub fn report(judgement: &Judgement<'_>) -> Result<Report, Error> {
 }
 
 fn column_report<'a>(
-    judgement: &Judgement<'_>,
-    column: &'a Column,
+    wording: &Wording<'_>,
+    index: usize,
+    column: &'a JudgedColumn,
 ) -> Result<ColumnReport<'a>, Error> {
     let (inference, commonest) = (&column.inference, column.inference.groups.first());
     let first_invalid = inference.invalid.first().map(|cells| {
         let (witness, fault) = &cells.first[0];
-        let reason = invalid::reason(witness, fault, &column.reading.options);
-        cell(judgement, witness).map(|cell| InvalidCell { cell, reason })
+        let reason = invalid_reason(&witness.text, fault, &inference.options);
+        cell(wording, witness).map(|cell| InvalidCell { cell, reason })
     });
     let doubt = |doubt: &Doubt| match doubt {
         Doubt::SwappedDays(_) => "swapped_days",
@@ -151,7 +163,7 @@ fn column_report<'a>(
         Doubt::BuddhistYears(_) => "calendar",
         Doubt::Language(..) => "language",
     };
-    let layouts = inference.groups.iter().map(|group| layout(judgement, group));
+    let layouts = inference.groups.iter().map(|group| layout(wording, group));
     Ok(ColumnReport {
         number: column.name.number,
         name: name(column),
@@ -168,32 +180,33 @@ fn column_report<'a>(
         first_invalid: first_invalid.transpose()?,
         doubts: inference.doubts.iter().map(doubt).collect(),
         accept_with: (inference.verdict == Verdict::Likely)
-            .then(|| flags::accepting(judgement, column)),
+            .then(|| flags(&wording.subjects.accepting(index))),
         layouts: layouts.collect::<Result<_, _>>()?,
     })
 }
 
-fn layout<'a>(judgement: &Judgement<'_>, group: &'a Group) -> Result<FormatJson<'a>, Error> {
+fn layout<'a>(wording: &Wording<'_>, group: &'a Group) -> Result<FormatJson<'a>, Error> {
     let ruled_out = group.ruled_out.iter().map(|(order, cells)| {
-        Ok(RuledOut { order: *order, rows: cells.rows, first: cell(judgement, &cells.first)? })
+        Ok(RuledOut { order: *order, rows: cells.rows, first: cell(wording, &cells.first)? })
     });
     Ok(FormatJson {
         rows: group.rows,
-        description: format!("rows {}", names::format(group.format)),
+        description: format!("rows {}", phrases::format(group.format)),
         verdict: group.verdict.name(),
         order: group.order,
         patterns: &group.patterns,
         fitting_orders: &group.fitting,
         ruled_out: ruled_out.collect::<Result<_, Error>>()?,
-        hints: names::hints(judgement, group),
+        hints: wording.subjects.hints(group),
     })
 }
 
-fn cell(judgement: &Judgement<'_>, witness: &Witness) -> Result<CellJson, Error> {
+fn cell(wording: &Wording<'_>, witness: &Witness) -> Result<CellJson, Error> {
+    let judgement = wording.judgement;
     let file = (judgement.files.len() > 1).then(|| judgement.file_of(witness).source.name.clone());
-    Ok(CellJson { file, line: judgement.line(witness)?, text: witness.text.clone() })
+    Ok(CellJson { file, line: wording.line(witness)?, text: witness.text.clone() })
 }
 
-fn name(column: &Column) -> Option<String> {
+fn name(column: &JudgedColumn) -> Option<String> {
     Some(column.name.name.clone()).filter(|name| !name.is_empty())
 }

@@ -1,16 +1,16 @@
 //! The report of `dates infer` for people.
 
-use std::iter::once;
-
 use encoding_rs::UTF_8;
 
 use crate::Error;
-use crate::cli::dates::tables::{Column, File, Judgement, Pointer};
-use crate::cli::dates::wording::{decision, invalid, names, refusal, skipped};
+use crate::cli::render;
 use crate::cli::reporter::style_of;
-use crate::dates::infer::{Basis, Group, Policy, Spelling, Verdict};
-use crate::dates::table::Kind;
-use crate::report::{Class, counted, grouped, joined, render, shorten};
+use crate::dates::infer::{Basis, Group, Inference, Policy, Spelling, Verdict};
+use crate::dates::notes::{Note, phrases};
+use crate::report::{counted, grouped, joined, shorten};
+use crate::tables::judgement::{JudgedColumn, JudgedFile};
+use crate::tables::overrides::Kind;
+use crate::tables::wording::Wording;
 
 /// Columns that get excerpts. In a wider table the rest get only their summaries.
 const COLUMNS_IN_FULL: usize = 50;
@@ -18,8 +18,8 @@ const COLUMNS_IN_FULL: usize = 50;
 /// Kinds of invalid cell that are shown for one column.
 const INVALID_KINDS: usize = 3;
 
-pub fn report(judgement: &Judgement<'_>) -> Result<String, Error> {
-    let style = style_of(&std::io::stdout());
+pub fn report(wording: &Wording<'_>) -> Result<String, Error> {
+    let (judgement, style) = (wording.judgement, style_of(&std::io::stdout()));
     let mut text = match &judgement.files[..] {
         [file] => how_read(file)? + "\n",
         files => {
@@ -27,21 +27,21 @@ pub fn report(judgement: &Judgement<'_>) -> Result<String, Error> {
             format!("{rows} in {}\n", counted(files.len() as u64, "file"))
         }
     };
-    for (index, column) in judgement.date_columns().enumerate() {
-        text += &summary(judgement, column)?;
-        if index < COLUMNS_IN_FULL {
-            for excerpt in excerpts(judgement, column)? {
+    for (count, (index, column)) in judgement.date_columns().enumerate() {
+        text += &summary(wording, index, column);
+        if count < COLUMNS_IN_FULL {
+            for excerpt in wording.messages(excerpts(wording, index))? {
                 text += &format!("\n{}", render::remark(&excerpt, style));
             }
         }
     }
-    text.extend(skipped::lines(judgement).iter().map(|line| format!("\n{line}\n")));
+    text.extend(wording.left_alone().iter().map(|line| format!("\n{}\n", line.spelled(wording))));
     Ok(text)
 }
 
-fn how_read(file: &File<'_>) -> Result<String, Error> {
+fn how_read(file: &JudgedFile<'_>) -> Result<String, Error> {
     let (structure, store) = (&file.structure, &file.table.store);
-    let mut parts = vec![names::shape(structure, file.rows)];
+    let mut parts = vec![structure.in_words(file.rows)];
     parts
         .extend(store.origin.sheet.iter().map(|sheet| format!("sheet `{}`", shorten(&sheet.name))));
     match structure.header {
@@ -54,17 +54,18 @@ fn how_read(file: &File<'_>) -> Result<String, Error> {
     Ok(parts.join(", "))
 }
 
-fn summary(judgement: &Judgement<'_>, column: &Column) -> Result<String, Error> {
+fn summary(wording: &Wording<'_>, index: usize, column: &JudgedColumn) -> String {
     let inference = &column.inference;
-    let mut text = format!("\n{}: {}\n", names::column(column), inference.verdict.name());
+    let mut text =
+        format!("\n{}: {}\n", wording.subjects.all[index].label, inference.verdict.name());
     for group in &inference.groups {
-        text += &format!("  layout  {}\n", layout(column, group));
+        text += &format!("  layout  {}\n", layout(inference, group));
         if matches!(group.basis, Basis::Neighbour { .. }) || group.year_column.is_some() {
-            text += &format!("  proof   {}\n", decision::grounds(judgement, group)?);
+            text += &format!("  proof   {}\n", wording.subjects.grounds(group).spelled(wording));
         }
     }
     if inference.groups.iter().any(|group| !group.patterns.is_empty()) {
-        let limits = inference.pattern_limits.iter().map(|&limit| names::pattern_limit(limit));
+        let limits = inference.pattern_limits.iter().map(|&limit| phrases::pattern_limit(limit));
         text.extend(limits.map(|limit| format!("  but     {limit}\n")));
     }
     if let Some((first, last)) = inference.range {
@@ -72,11 +73,11 @@ fn summary(judgement: &Judgement<'_>, column: &Column) -> Result<String, Error> 
     }
     let [missing, invalid] = [column.missing(), inference.invalid_count()].map(grouped);
     let dates = counted(inference.dates, "date");
-    Ok(text + &format!("  cells   {dates}, {missing} missing, {invalid} invalid\n"))
+    text + &format!("  cells   {dates}, {missing} missing, {invalid} invalid\n")
 }
 
-fn layout(column: &Column, group: &Group) -> String {
-    let mut text = match (group.format.spelling, group.order, &column.reading.options.format) {
+fn layout(inference: &Inference, group: &Group) -> String {
+    let mut text = match (group.format.spelling, group.order, &inference.options.format) {
         (_, _, Some(format)) => shorten(format.to_string()),
         (Spelling::Serial, ..) => "serial numbers".to_owned(),
         (_, Some(order), _) if group.patterns.is_empty() => {
@@ -91,8 +92,8 @@ fn layout(column: &Column, group: &Group) -> String {
             joined(orders, "or")
         }
     };
-    if column.inference.groups.len() > 1 {
-        let (rows, format) = (counted(group.rows, "row"), names::format(group.format));
+    if inference.groups.len() > 1 {
+        let (rows, format) = (counted(group.rows, "row"), phrases::format(group.format));
         text += &format!("  ({rows} {format}: {})", group.verdict.name());
     } else if group.verdict != Verdict::Proved && group.basis != Basis::Open {
         text += "  (the order is proved, the century is not)";
@@ -101,21 +102,9 @@ fn layout(column: &Column, group: &Group) -> String {
 }
 
 /// The rows that rule out each rival order, what is still open, and the first invalid cells.
-fn excerpts(judgement: &Judgement<'_>, column: &Column) -> Result<Vec<Error>, Error> {
-    let mut excerpts = Vec::new();
-    let groups = column.inference.groups.iter();
-    for group in groups.filter(|group| group.verdict != Verdict::Conflict) {
-        for (order, cells) in &group.ruled_out {
-            let of = format!("{} of {}", grouped(cells.rows), counted(group.rows, "row"));
-            let remark = Error::new("dates::proved", format!("{order} is ruled out by {of}"));
-            let pointer = Pointer::whole(&cells.first, format!("no date as {order}"));
-            excerpts.push(judgement.show(remark.with_class(Class::Remark), &[pointer], "")?);
-        }
-    }
-    let mut faults = refusal::open_questions(judgement, once(column), Policy::Proof)?;
-    for cells in column.inference.invalid.iter().take(INVALID_KINDS) {
-        faults.push(invalid::error(judgement, column, cells, "")?);
-    }
-    excerpts.extend(faults.into_iter().map(|fault| fault.with_class(Class::Warning)));
-    Ok(excerpts)
+fn excerpts(wording: &Wording<'_>, column: usize) -> impl Iterator<Item = Note> {
+    let invalid = wording.subjects.all[column].inference.invalid.iter().take(INVALID_KINDS);
+    let invalid = invalid.map(move |cells| wording.invalid(column, cells));
+    let faults = wording.subjects.questions(&[column], Policy::Proof).into_iter().chain(invalid);
+    wording.subjects.proofs(column).into_iter().chain(faults.map(Note::into_warning))
 }

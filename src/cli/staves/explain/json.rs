@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Explainer;
+use super::explainer::Explainer;
+use crate::cli::json;
 use crate::cli::staves::listing::{Located, Sixteenths, Streamed};
-use crate::report::json;
 use crate::staves::melody::Melody;
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! `unriddle staves explain`
 
+mod explainer;
 mod json;
 mod text;
 
@@ -7,18 +8,16 @@ use std::io;
 
 use clap::Args;
 
+use self::explainer::Explainer;
 use super::advice;
 use super::listing::{self, Listing};
 use super::scheme::SchemeArgs;
 use super::source::SourceArgs;
 use crate::Error;
-use crate::cli::Format;
-use crate::cli::output::Output;
+use crate::cli::render::Format;
 use crate::cli::reporter::Reporter;
-use crate::staves::Language;
-use crate::staves::glyph::Glyph;
+use crate::output::Output;
 use crate::staves::melody::Melody;
-use crate::staves::scheme::Scheme;
 use crate::staves::scheme::warnings::Warnings;
 
 /// Show the pitch, length and letter of every note, and the table of the key or the scheme
@@ -39,17 +38,6 @@ pub struct Explain {
     format: Format,
 }
 
-struct Explainer {
-    scheme: Scheme,
-    /// Whether a message is only the best of several readings.
-    is_guess: bool,
-    /// What `--scheme` was given.
-    name: Option<String>,
-    format: Format,
-    /// Columns of text.
-    width: usize,
-}
-
 impl Explain {
     /// A melody with a note that spells nothing is still shown, since that is when it helps most.
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
@@ -65,31 +53,6 @@ impl Explain {
             width: text::width(),
         };
         listing::run(&explainer, melodies, &input, reporter)
-    }
-}
-
-impl Explainer {
-    /// What each note or rest can spell: nothing, one character or several. `None` is a fault.
-    fn characters(&self, melody: &Melody) -> impl Iterator<Item = Option<String>> {
-        let scheme = &self.scheme;
-        melody.symbols.iter().zip(scheme.cells(&melody.symbols)).map(move |(&symbol, cell)| {
-            match cell.ok().filter(|_| !scheme.is_plain || Glyph::of(symbol).is_some())? {
-                Some(cell) => Some(scheme.characters_in(cell).collect()),
-                None => Some((if scheme.rest_is_space { " " } else { "" }).to_owned()),
-            }
-        })
-    }
-
-    /// The message, or the best of its readings.
-    fn message(&self, melody: &Melody) -> Option<String> {
-        Some(self.scheme.decode(melody).ok()?.best(Language::ALL))
-    }
-
-    /// For a melody whose pitches can be ranked in several ways, an explainer of the best one.
-    fn placed(&self, melody: &Melody) -> Option<Self> {
-        let message = self.scheme.ranks_pitches.then(|| self.scheme.decode(melody).ok())??;
-        let scheme = message.best_placement(Language::ALL)?;
-        Some(Self { scheme, is_guess: true, name: self.name.clone(), ..*self })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Explainer;
+use super::explainer::Explainer;
 use crate::cli::staves::listing;
 use crate::report::visible;
 use crate::staves::melody::{Melody, Pitch, Symbol};

@@ -202,6 +202,7 @@ impl<'a> Judged<'a> {
                 year_column: groups.iter().find_map(|group| group.year_column),
             }),
             groups,
+            options: self.options,
         }
     }
 

@@ -79,7 +79,6 @@ impl Header {
     }
 
     /// Whether it is one word, which says that the column has dates or times.
-    #[cfg(feature = "cli")]
     pub fn is_just_date(&self) -> bool {
         self.words.len() == 1 && (self.says_date() || self.has("day time"))
     }

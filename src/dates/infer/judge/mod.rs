@@ -4,6 +4,7 @@ mod century;
 mod choices;
 pub mod column;
 pub mod group;
+#[doc(hidden)]
 pub mod header;
 pub mod hints;
 mod language;

@@ -11,6 +11,7 @@ pub mod format;
 pub mod given;
 pub mod pattern;
 pub mod selection;
+#[doc(hidden)]
 pub mod shapes;
 mod template;
 pub mod variant;

@@ -5,7 +5,8 @@ use super::root::first_rows;
 use super::shapes::Shapes;
 use crate::game::even_position::LayerCell;
 use crate::game::search::memory::List;
-use crate::game::search::{Goal, Resources, Stop};
+use crate::game::search::resources::Resources;
+use crate::game::search::{Goal, Stop};
 
 /// The moves of the cells that have one shape, each with the shape that it leads to.
 pub struct CellMoves {

@@ -10,7 +10,8 @@ use super::recurrence::{AddRows, Scratch};
 use super::rows::{Period, Rows};
 use crate::game::even_position::EvenPosition;
 use crate::game::search::memory::{Budget, Claim, List};
-use crate::game::search::{Resources, Stop, workers};
+use crate::game::search::resources::Resources;
+use crate::game::search::{Stop, workers};
 
 /// The odd moves of later rows would not fit 32 bits.
 const MAX_ROWS: usize = (1 << 31) - (1 << 16);

@@ -10,6 +10,7 @@
 //! - `root`, `cell`: the moves of a position with gcd 2, and of one that follows from it;
 //! - `small_odd`: the odd moves that the finite search decides sooner.
 
+mod analysis;
 mod cell;
 mod closure;
 mod layers;
@@ -24,64 +25,18 @@ mod tests;
 
 pub(super) use layers::Layers;
 
-use super::{Analysis, Goal, Solver, Stop};
+pub use self::analysis::{EvenAnalysis, OddMoves};
+use super::{Goal, Solver, Stop};
 use crate::game::even_position::{EvenPosition, LayerCell};
 use cell::CellMoves;
 use root::Root;
-
-/// In a position with gcd 2, why no odd move wins besides those listed, or how far that is known.
-///
-/// [`Answer`](super::Answer) has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OddMoves {
-    /// The search stopped, or its goal did not need all odd moves.
-    Open {
-        /// The odd moves up to this one are decided, and no others.
-        decided_to: u32,
-    },
-    /// By the quiet end theorem only finitely many can win, and those are decided.
-    QuietEnd {
-        /// The theorem rules out every odd move above this one.
-        above: u32,
-    },
-    /// One odd move refutes all large ones, and the others are decided.
-    Refuted {
-        /// The least winning odd move.
-        reply: u32,
-        /// It is a winning reply to every odd move above this one.
-        above: u32,
-    },
-    /// The replies repeat: an even one refutes the move a period higher too, and an odd one does
-    /// if it is raised by as much.
-    Periodic {
-        /// The odd move from which they repeat.
-        start: u32,
-        /// An even number.
-        period: u32,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EvenAnalysis {
-    /// The even moves, and the odd ones that win.
-    pub moves: Analysis,
-    pub odd: OddMoves,
-}
-
-impl EvenAnalysis {
-    pub fn is_lost(&self) -> Option<bool> {
-        let is_open = matches!(self.odd, OddMoves::Open { .. });
-        self.moves.is_lost().filter(|&is_lost| !(is_lost && is_open))
-    }
-}
 
 impl Solver {
     /// Decides the moves of `position` as far as `goal` asks and the limits allow.
     pub(crate) fn analyse_even(&mut self, position: &EvenPosition, goal: Goal) -> EvenAnalysis {
         self.resources.control.reset_counts();
         self.sweep = None;
-        Root::new(position, goal, self).analyse()
+        Root::new(position, goal, self.tuning, &mut self.layers, &self.resources).analyse()
     }
 
     /// Whether earlier searches have worked out the layer of `position`.
@@ -103,7 +58,6 @@ impl Solver {
     }
 
     /// Each of the ascending `odd` moves of `position` that loses, with its least winning reply.
-    #[cfg(feature = "cli")]
     pub(crate) fn replies_to_odd(
         &mut self,
         position: &EvenPosition,

@@ -9,9 +9,10 @@ use super::shapes::Shapes;
 use super::sources::{Sources, WORD_SHAPES};
 use crate::game::even_position::EvenPosition;
 use crate::game::position::ones;
+use crate::game::search::Stop;
 use crate::game::search::machine::{Instructions, Kernel};
 use crate::game::search::memory::{Budget, List};
-use crate::game::search::{Resources, Stop};
+use crate::game::search::resources::Resources;
 
 /// From this many blocks on, [`Sources::join`] saves more than it costs.
 const BLOCKS_TO_JOIN: usize = 24;

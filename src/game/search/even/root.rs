@@ -9,7 +9,9 @@ use super::rows::BLOCK_ROWS;
 use super::small_odd::SmallOdd;
 use super::{EvenAnalysis, OddMoves};
 use crate::game::even_position::EvenPosition;
-use crate::game::search::{Analysis, Goal, Resources, Solver, Stop};
+use crate::game::search::resources::Resources;
+use crate::game::search::sweep::Tuning;
+use crate::game::search::{Analysis, Goal, Stop};
 
 /// While moves wait to be started, deepening may visit this many cells,
 const DEEPENING_CELLS: u64 = 1 << 22;
@@ -38,9 +40,14 @@ pub struct Root<'a> {
 }
 
 impl<'a> Root<'a> {
-    pub fn new(position: &'a EvenPosition, goal: Goal, solver: &'a mut Solver) -> Self {
-        let small_odd = SmallOdd::new(position, goal, solver.tuning);
-        let Solver { layers, resources, .. } = solver;
+    pub fn new(
+        position: &'a EvenPosition,
+        goal: Goal,
+        tuning: Tuning,
+        layers: &'a mut Layers,
+        resources: &'a Resources,
+    ) -> Self {
+        let small_odd = SmallOdd::new(position, goal, tuning);
         let find = |number| (!layers.is_empty()).then(|| layers.find(&position.after(number)))?;
         let even_moves = position.even_moves().available().map(|n| (n, find(n))).collect();
         Self { position, goal, layers, resources, even_moves, small_odd, layer_work: 0 }

@@ -9,8 +9,9 @@
 use std::ops::Range;
 
 use crate::game::even_position::EvenPosition;
+use crate::game::search::Stop;
 use crate::game::search::memory::{Budget, List};
-use crate::game::search::{Resources, Stop};
+use crate::game::search::resources::Resources;
 
 /// The shapes whose least gap is `gap`.
 pub struct Group {

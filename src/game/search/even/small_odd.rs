@@ -4,8 +4,9 @@
 //! large for that, and still have a small odd move that wins.
 
 use crate::game::even_position::EvenPosition;
+use crate::game::search::resources::Resources;
 use crate::game::search::sweep::Tuning;
-use crate::game::search::{Goal, Resources, finite};
+use crate::game::search::{Goal, finite};
 
 /// The work of the layers before the first turn: about a hundredth of a second.
 const FIRST_WAIT: u64 = 1 << 21;

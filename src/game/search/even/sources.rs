@@ -5,8 +5,9 @@
 
 use super::shapes::Shapes;
 use crate::game::position::ones;
+use crate::game::search::Stop;
 use crate::game::search::memory::{Budget, List};
-use crate::game::search::{Resources, Stop};
+use crate::game::search::resources::Resources;
 
 /// The shapes in one word of a row.
 pub const WORD_SHAPES: usize = u32::BITS as usize;

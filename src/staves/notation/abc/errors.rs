@@ -1,7 +1,7 @@
 //! The error messages for ABC.
 
 use super::syntax::Expected;
-use crate::report::size;
+use crate::report::{Code, size};
 use crate::source::parse::Fault;
 use crate::source::{Character, Line, Span};
 use crate::{Error, limits};
@@ -28,115 +28,115 @@ pub enum Refusal {
 
 impl Refusal {
     pub fn at(self, line: Line<'_>, span: Span) -> Error {
-        self.error().with_labels([line.label(span, self.wording()[2])])
+        self.error().with_labels([line.label(span, self.wording().2)])
     }
 
     pub fn error(self) -> Error {
-        let [code, message, _, help] = self.wording();
+        let (code, message, _, help) = self.wording();
         Error::new(code, message).with_help(help)
     }
 
     /// The code, the message, the label and the help.
-    fn wording(self) -> [&'static str; 4] {
+    fn wording(self) -> (Code, &'static str, &'static str, &'static str) {
         match self {
-            Self::Voice => [
-                "staves::voices",
+            Self::Voice => (
+                Code::StavesVoices,
                 "the tune has a second voice",
                 "another voice",
                 "a melody is one voice: delete the others, or make each a tune of its own",
-            ],
-            Self::DottedNote => [
-                "staves::abc_syntax",
+            ),
+            Self::DottedNote => (
+                Code::StavesAbcSyntax,
                 "this dot does not lengthen the note before it",
                 "a dotted note, or staccato on the next one?",
                 "a dotted note is written with its length: `A3/2` under `L:1/8`\n\
                  for staccato, put the dot just before its note: `.B`",
-            ],
-            Self::TooLong => [
-                "staves::length",
+            ),
+            Self::TooLong => (
+                Code::StavesLength,
                 "this note lasts more than 50,000 whole notes",
                 "too long",
                 "write a length as in `A2`, `A/2` or `A3/2`",
-            ],
-            Self::NoLength => [
-                "staves::length",
+            ),
+            Self::NoLength => (
+                Code::StavesLength,
                 "this length is zero, or divides by zero",
                 "no length",
                 "write a length as in `A2`, `A/2` or `A3/2`",
-            ],
-            Self::LooseTie => [
-                "staves::rhythm",
+            ),
+            Self::LooseTie => (
+                Code::StavesRhythm,
                 "a tie must join two notes of one pitch",
                 "no note before it",
                 "delete the `-`; a slur is written `(AB)`, and a rest is `z`",
-            ],
-            Self::LooseBroken => [
-                "staves::rhythm",
+            ),
+            Self::LooseBroken => (
+                Code::StavesRhythm,
                 "a broken rhythm must stand between two notes",
                 "no note just before it",
                 "write it as in `A>B`, or give each note its own length",
-            ],
-            Self::HiddenNotes => [
-                "staves::abc_syntax",
+            ),
+            Self::HiddenNotes => (
+                Code::StavesAbcSyntax,
                 "these notes stand where the name of a decoration belongs",
                 "notes, or a decoration?",
                 "if each `!` is a line break, delete it",
-            ],
-            Self::NotesInField => [
-                "staves::abc_syntax",
+            ),
+            Self::NotesInField => (
+                Code::StavesAbcSyntax,
                 "a letter and a colon start a field, so these notes would be lost",
                 "notes, or a field?",
                 "delete the colon; if this is a field, move it between `X:` and `K:`",
-            ],
-            Self::BareLetter => [
-                "staves::abc_syntax",
+            ),
+            Self::BareLetter => (
+                Code::StavesAbcSyntax,
                 "this letter is no note",
                 "a decoration only after `X:` or `K:`",
                 "notes are `E F G A B c d e f`, and what Polish and German call H is `B`\n\
                  to turn text into staves, use `unriddle staves encode`",
-            ],
-            Self::SmallField => [
-                "staves::abc_field",
+            ),
+            Self::SmallField => (
+                Code::StavesAbcField,
                 "the name of this field needs a capital letter",
                 "this would be ignored",
                 "write `K:`, `L:`, `V:` or `X:`",
-            ],
-            Self::Unit => [
-                "staves::abc_field",
+            ),
+            Self::Unit => (
+                Code::StavesAbcField,
                 "`L:` needs a fraction",
                 "not a note length",
                 "write `L:1/16` or `L:1/8`",
-            ],
-            Self::Meter => [
-                "staves::abc_field",
+            ),
+            Self::Meter => (
+                Code::StavesAbcField,
                 "`M:` needs a meter",
                 "not a meter",
                 "write `M:4/4`, `M:C` or `M:none`",
-            ],
-            Self::Key => [
-                "staves::abc_field",
+            ),
+            Self::Key => (
+                Code::StavesAbcField,
                 "`K:` needs a key",
                 "not a key, a mode or a clef",
                 "write `K:C`, and the notes on the next line",
-            ],
-            Self::Macro => [
-                "staves::abc_field",
+            ),
+            Self::Macro => (
+                Code::StavesAbcField,
                 "macros and included files are not read",
                 "this could change the notes",
                 "write the notes out, and delete this field",
-            ],
-            Self::Continuation => [
-                "staves::abc_field",
+            ),
+            Self::Continuation => (
+                Code::StavesAbcField,
                 "`K:`, `L:`, `M:` and `V:` cannot be continued with `+:`",
                 "a continuation",
                 "join it to the line above",
-            ],
+            ),
         }
     }
 }
 
 pub fn syntax(line: Line<'_>, fault: Fault<Expected>) -> Error {
-    let error = |message: String| Error::new("staves::abc_syntax", message);
+    let error = |message: String| Error::new(Code::StavesAbcSyntax, message);
     match fault.kind {
         Expected::Closer { start, closer } => {
             error(format!("this `{}` is never closed", char::from(line.text[start])))
@@ -169,7 +169,7 @@ fn advice(found: Character) -> &'static str {
 }
 
 pub fn outside_tune(line: Line<'_>) -> Error {
-    Error::new("staves::outside_tune", "this music belongs to no tune")
+    Error::new(Code::StavesOutsideTune, "this music belongs to no tune")
         .with_labels([line.label_all("outside every tune")])
         .with_help(
             "a tune runs from `X:` to an empty line: join this to its tune, or add `X:`\n\
@@ -178,7 +178,7 @@ pub fn outside_tune(line: Line<'_>) -> Error {
 }
 
 pub fn prose(line: Line<'_>) -> Error {
-    Error::new("staves::stray_text", "a title or other text stands among the notes")
+    Error::new(Code::StavesStrayText, "a title or other text stands among the notes")
         .with_labels([line.label_all("not ABC music")])
         .with_help(
             "delete it, or start it with `T:` for a title or `%` for a comment\n\
@@ -187,32 +187,32 @@ pub fn prose(line: Line<'_>) -> Error {
 }
 
 pub fn music_in_header() -> Error {
-    Error::new("staves::stray_text", "notes or words stand in the tune's header").with_help(
+    Error::new(Code::StavesStrayText, "notes or words stand in the tune's header").with_help(
         "start the line with `T:` for a title or `%` for a comment, or move its notes below `K:`",
     )
 }
 
 pub fn open_block(line: Line<'_>) -> Error {
-    Error::new("staves::abc_syntax", "this `%%begin` block is never closed")
+    Error::new(Code::StavesAbcSyntax, "this `%%begin` block is never closed")
         .with_labels([line.label_all("it opens here")])
         .with_help("close it with its `%%end` line, before the next tune")
 }
 
 pub fn no_music(first_line: Line<'_>) -> Error {
-    Error::new("staves::no_notes", "this tune has a header and no music")
+    Error::new(Code::StavesNoNotes, "this tune has a header and no music")
         .with_labels([first_line.label_all("it starts here")])
         .with_help("put the notes right under the header: an empty line ends a tune")
 }
 
 pub fn no_tunes() -> Error {
-    Error::new("staves::no_notes", "the ABC has no music")
+    Error::new(Code::StavesNoNotes, "the ABC has no music")
         .with_help("write notes, as in `A/2 E A/2 z`")
         .at_start()
 }
 
 pub fn too_much_text(line: Line<'_>) -> Error {
     let limit = size(limits::LINE_BYTES as u64);
-    Error::limit("limit::tune", format!("a tune is longer than {limit}"))
+    Error::new(Code::LimitTune, format!("a tune is longer than {limit}"))
         .with_labels([line.label(Span::byte(0), "this line passes the limit")])
         .with_help("split it into several tunes")
 }

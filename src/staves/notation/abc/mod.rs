@@ -6,6 +6,7 @@
 mod detect;
 mod errors;
 mod fields;
+mod lines;
 pub mod syntax;
 mod tune;
 pub mod values;
@@ -13,21 +14,14 @@ mod write;
 
 pub use self::detect::{is_music, resembles_abc};
 use self::fields::Settings;
+use self::lines::is_music_line;
+pub use self::lines::{Shape, is_field, starts_tune};
 use self::tune::Tune;
 pub use self::write::write;
 use crate::Error;
 use crate::report::Class;
 use crate::source::{Line, LineBuf, Lines};
 use crate::staves::melody::Melody;
-
-/// How a file marks its tunes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    /// Each starts with `X:`, and what stands between them is free text.
-    Numbered,
-    /// Each paragraph of notes is one, and keeps the fields of those before it.
-    Bare,
-}
 
 pub fn read(lines: Lines<'_>, shape: Shape) -> impl Iterator<Item = Result<Melody, Error>> {
     let mut reader = Reader { lines, shape, defaults: Settings::new(shape), has_tunes: false };
@@ -45,15 +39,6 @@ pub fn read(lines: Lines<'_>, shape: Shape) -> impl Iterator<Item = Result<Melod
     })
 }
 
-/// Whether a line is a field, and not music, a comment or text.
-pub fn is_field(line: Line<'_>) -> bool {
-    syntax::field_line(line).is_some()
-}
-
-pub fn starts_tune(line: Line<'_>) -> bool {
-    syntax::field_line(line).is_some_and(|field| field.name == b'X')
-}
-
 struct Reader<'r> {
     lines: Lines<'r>,
     shape: Shape,
@@ -64,12 +49,16 @@ struct Reader<'r> {
 
 impl Reader<'_> {
     /// The next tune, or what is wrong in its place. The outer error ends the input.
+    ///
+    /// The rest of a faulty tune is skipped, so that it makes one error.
     fn next(&mut self) -> Result<Option<Result<Melody, Error>>, Error> {
         match self.paragraphs() {
             Err(error) if error.class() == Class::Failure && error.io_kind().is_none() => {
                 self.has_tunes = true;
-                self.skip_paragraph()?;
-                Ok(Some(Err(error)))
+                match self.lines.skip_to(|line| line.text.is_empty() || starts_tune(line))? {
+                    true => Ok(Some(Err(error))),
+                    false => Err(error),
+                }
             }
             Ok(None) if !self.has_tunes => Err(errors::no_tunes()),
             outcome => Ok(outcome?.map(Ok)),
@@ -131,22 +120,6 @@ impl Reader<'_> {
         }
         Err(errors::open_block(opening))
     }
-
-    /// Skips the rest of a faulty tune, so that it makes one error.
-    fn skip_paragraph(&mut self) -> Result<(), Error> {
-        while let Some(line) = self.lines.next()? {
-            if line.text.is_empty() || starts_tune(line) {
-                self.lines.put_back();
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Whether a line is neither a field nor a comment.
-fn is_music_line(line: Line<'_>) -> bool {
-    syntax::field_line(line).is_none() && !line.text.trim_ascii_start().starts_with(b"%")
 }
 
 /// Free text is skipped, but not notes or the `misplaced` fields: they belong to a tune.

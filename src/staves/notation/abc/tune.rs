@@ -90,7 +90,7 @@ impl Tune {
             }
             return self.settings.apply(line, field);
         }
-        if !super::is_music_line(line) {
+        if !super::lines::is_music_line(line) {
             return Ok(());
         }
         if self.typed_lines.size_with(line) > limits::LINE_BYTES as u64 {

@@ -6,7 +6,7 @@ use std::slice;
 use nom::{Input, Needed};
 
 use super::frame::Frame;
-use super::{LINE_ROWS, REST_ROW, ROWS, STEM_RISE, pitch_on};
+use super::geometry::{LINE_ROWS, REST_ROW, ROWS, STEM_RISE, pitch_on};
 use crate::source::parse::Located;
 use crate::staves::glyph::StaveLength;
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::columns::Column;
-use super::{LINE_ROWS, ROWS};
+use super::geometry::{LINE_ROWS, ROWS};
 use crate::staves::glyph::{Glyph, StaveLength, StaveNote, glyphs};
 use crate::staves::melody::Symbol;
 

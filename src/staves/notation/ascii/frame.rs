@@ -7,8 +7,9 @@ use std::collections::VecDeque;
 
 use bstr::ByteSlice;
 
-use super::{LINE_ROWS, errors};
-use crate::report::grouped;
+use super::errors;
+use super::geometry::LINE_ROWS;
+use crate::report::{Code, grouped};
 use crate::source::{Character, Line, LineBuf, Lines, Span};
 use crate::{Error, limits};
 
@@ -193,7 +194,7 @@ pub fn is_text(line: Line<'_>) -> bool {
 
 fn too_wide(line: Line<'_>) -> Error {
     let limit = grouped(limits::STAVE_COLUMNS as u64);
-    Error::limit("limit::stave", format!("a stave is wider than {limit} columns"))
+    Error::new(Code::LimitStave, format!("a stave is wider than {limit} columns"))
         .with_labels([line.label(Span::byte(limits::STAVE_COLUMNS), "the limit is here")])
         .with_help("split the message over several staves")
 }

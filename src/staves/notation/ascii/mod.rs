@@ -7,30 +7,19 @@ mod columns;
 pub mod draw;
 mod errors;
 mod frame;
+mod geometry;
 mod rows;
 mod syntax;
 
 use std::io::Read;
 
 pub use self::frame::{is_staff_line, is_text};
+use self::geometry::LINE_ROWS;
 use crate::Error;
 use crate::source::batch::{Batch, Records, Step};
 use crate::source::{Line, LineBuf, Lines};
-use crate::staves::glyph::StavePitch;
 use crate::staves::melody::Melody;
 use crate::staves::melody::origin::Origin;
-
-const ROWS: usize = 11;
-const LINE_ROWS: [usize; 5] = [2, 4, 6, 8, 10];
-const REST_ROW: usize = 5;
-
-/// Rows that a stem rises above its head.
-const STEM_RISE: usize = 2;
-
-/// The pitch of a head on `row`.
-fn pitch_on(row: usize) -> Option<StavePitch> {
-    StavePitch::from_step(ROWS - 1 - row)
-}
 
 /// Reads an optional count and then staves.
 pub fn read<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<Melody, Error>> {

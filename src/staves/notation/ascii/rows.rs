@@ -4,8 +4,9 @@ use nom::bytes::complete::{is_a, tag};
 use nom::combinator::{eof, opt};
 use nom::{Parser, branch::alt};
 
+use super::errors;
 use super::frame::Frame;
-use super::{LINE_ROWS, ROWS, errors};
+use super::geometry::{LINE_ROWS, ROWS};
 use crate::Error;
 use crate::source::Line;
 use crate::source::parse::{Fault, parse_line};

@@ -8,8 +8,9 @@ use nom::sequence::delimited;
 use nom::{IResult, Input, Parser};
 
 use super::columns::{Column, Columns, Grid};
+use super::errors;
 use super::frame::Frame;
-use super::{LINE_ROWS, REST_ROW, errors, pitch_on};
+use super::geometry::{LINE_ROWS, REST_ROW, pitch_on};
 use crate::Error;
 use crate::source::Span;
 use crate::source::parse::{Fault, Located, expect, finish};

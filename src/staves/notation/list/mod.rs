@@ -7,13 +7,13 @@ use std::rc::Rc;
 
 pub use self::detect::WordCounts;
 use self::syntax::{Item, Kind, Naming, SEPARATORS};
-use crate::report::{Class, shorten, size};
+use crate::report::{Class, Code, shorten, size};
 use crate::source::{Character, Line, Lines, Span};
 use crate::staves::melody::origin::{Origin, TypedLines};
 use crate::staves::melody::{Length, Mark, MarkKind, MarkPlace, Melody, Pitch, Symbol, too_long};
 use crate::{Error, limits};
 
-const SYNTAX: &str = "staves::list_syntax";
+const SYNTAX: Code = Code::StavesListSyntax;
 
 const FORMS: &str = "write notes as `C#5 Eb4`, `do re mi` or MIDI numbers, with spaces between them\n\
     a length is `C4:8` or `C4:4.`, a rest is `r`, and a comment starts with `%`";
@@ -23,7 +23,6 @@ const FORMS: &str = "write notes as `C#5 Eb4`, `do re mi` or MIDI numbers, with 
 pub enum Names {
     English,
     /// B is B flat, and H is B natural.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     German,
     /// German, though only some of the names say so.
     DetectedGerman,
@@ -33,15 +32,27 @@ pub enum Names {
 pub fn read(lines: Lines<'_>, names: Names) -> impl Iterator<Item = Result<Melody, Error>> {
     let (mut lines, mut is_first) = (Some(lines), true);
     std::iter::from_fn(move || {
-        let next = paragraph(lines.as_mut()?, names).transpose();
-        let ends_input =
-            |error: &Error| error.class() != Class::Failure || error.io_kind().is_some();
-        lines.take_if(|_| next.as_ref().is_none_or(|next| next.as_ref().is_err_and(ends_input)));
+        let open = lines.as_mut()?;
+        let next = paragraph(open, names).transpose();
+        let goes_on = match &next {
+            // The rest of a faulty paragraph is skipped, so that it makes one error.
+            Some(Err(error)) if error.class() == Class::Failure && error.io_kind().is_none() => {
+                match open.skip_to(|line| line.text.is_empty()) {
+                    Ok(is_near) => is_near,
+                    Err(unreadable) => {
+                        lines = None;
+                        return Some(Err(unreadable));
+                    }
+                }
+            }
+            next => matches!(next, Some(Ok(_))),
+        };
+        lines.take_if(|_| !goes_on);
         next.or_else(|| is_first.then(|| Err(no_notes()))).inspect(|_| is_first = false)
     })
 }
 
-/// The next paragraph that has an item. A faulty one is read to its end, and makes one error.
+/// The next paragraph that has an item.
 fn paragraph(lines: &mut Lines<'_>, names: Names) -> Result<Option<Melody>, Error> {
     let mut list = List {
         names,
@@ -51,17 +62,16 @@ fn paragraph(lines: &mut Lines<'_>, names: Names) -> Result<Option<Melody>, Erro
         has_numbers: None,
         marks: vec![],
     };
-    let mut fault = None;
     while let Some(line) = lines.next()? {
-        if line.text.is_empty() && (fault.is_some() || !list.symbols.is_empty()) {
+        if line.text.is_empty() && !list.symbols.is_empty() {
             break;
         }
-        fault = fault.or_else(|| list.read(line).err());
+        list.read(line)?;
     }
     let List { typed_lines, symbols, spans, marks, .. } = list;
     let origin = Origin::Typed { typed_lines, spans, unit: None };
     let melody = Some(Melody { symbols, origin, marks });
-    fault.map_or(Ok(melody.filter(|melody| !melody.symbols.is_empty())), Err)
+    Ok(melody.filter(|melody| !melody.symbols.is_empty()))
 }
 
 struct List {
@@ -78,7 +88,7 @@ impl List {
     fn read(&mut self, line: Line<'_>) -> Result<(), Error> {
         if self.typed_lines.size_with(line) > limits::LINE_BYTES as u64 {
             let limit = size(limits::LINE_BYTES as u64);
-            return Err(Error::limit("limit::tune", format!("a list is longer than {limit}"))
+            return Err(Error::new(Code::LimitTune, format!("a list is longer than {limit}"))
                 .with_labels([line.label(Span::byte(0), "this line passes the limit")])
                 .with_help("split it into several messages, with empty lines"));
         }
@@ -118,13 +128,13 @@ impl List {
                 Ok(Some(Pitch::from_number(number.value as i32)))
             }
             Kind::Midi(_) => refuse(
-                "staves::pitch",
+                Code::StavesPitch,
                 "is not a MIDI number",
                 "above 127",
                 "MIDI numbers go from 0 to 127, and middle C is 60",
             ),
             Kind::Named(_, Naming::German) if self.names == Names::English => refuse(
-                "staves::german_name",
+                Code::StavesGermanName,
                 "is a German name",
                 "not an English name",
                 "among German names, `B` is B flat and `H` is B natural",
@@ -171,7 +181,7 @@ fn check_separators(line: Line<'_>, item: Item, first_quote: Option<usize>) -> R
 fn length(line: Line<'_>, item: Item) -> Result<Length, Error> {
     let Some((parts, dots)) = item.value else { return Ok(Length::NONE) };
     if !(1..=256).contains(&parts.value) {
-        return Err(Error::new("staves::length", "a length goes from 1 to 256")
+        return Err(Error::new(Code::StavesLength, "a length goes from 1 to 256")
             .with_labels([line.label(parts.span, "no such length")])
             .with_help("`:1` is a whole note, `:4` a quarter, and `:8.` a dotted eighth"));
     }
@@ -188,5 +198,5 @@ fn no_item(line: Line<'_>, at: usize) -> Error {
 }
 
 fn no_notes() -> Error {
-    Error::new("staves::no_notes", "the list has no notes").with_help(FORMS).at_start()
+    Error::new(Code::StavesNoNotes, "the list has no notes").with_help(FORMS).at_start()
 }

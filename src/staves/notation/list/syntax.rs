@@ -107,7 +107,6 @@ fn letter<K: Default>(input: Text<'_>) -> parse::Parsed<'_, u8, K> {
 }
 
 /// `pitch = letter [accidental] [octave]`, which scheme files have too.
-#[cfg(feature = "cli")]
 pub fn pitch<K: Default>(input: Text<'_>) -> parse::Parsed<'_, Pitch, K> {
     (letter, opt(accidental), opt(octave))
         .map(|(name, accidental, octave)| Pitch {

@@ -6,8 +6,9 @@ use bstr::ByteSlice;
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
 use super::clock::Clock;
-use super::{END_MARKER, START_MARKER, limit, too_many_glyphs};
-use crate::report::{counted, grouped};
+use super::errors::{limit, too_many_glyphs};
+use super::timing::{END_MARKER, START_MARKER};
+use crate::report::{Code, counted, grouped};
 use crate::staves::melody::origin::MidiPlace;
 use crate::staves::melody::{Length, MarkKind};
 use crate::staves::notation::EXACT_RESTS;
@@ -290,7 +291,7 @@ fn starts_note(event: TrackEventKind<'_>) -> bool {
 }
 
 fn damaged(how: &str) -> Error {
-    Error::new("staves::bad_midi", format!("the MIDI file is damaged: {how}"))
+    Error::new(Code::StavesBadMidi, format!("the MIDI file is damaged: {how}"))
         .with_help("export or copy it again; a MIDI file must be copied as binary, not as text")
         .at_start()
 }

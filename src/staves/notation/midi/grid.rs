@@ -1,6 +1,6 @@
 //! Fits notes to the grid of sixteenths, though they sound a little early, late, long or short.
 
-use super::{Played, SLACK, Written};
+use super::timing::{Played, SLACK, Written};
 use crate::staves::melody::MarkKind;
 
 /// How far past its length a note may sound into a silence.

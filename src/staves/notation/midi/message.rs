@@ -1,8 +1,11 @@
 //! Makes a melody of the notes of one message. All times here are in sixteenths.
 
+use super::errors::too_many_glyphs;
 use super::file::File;
-use super::{END_MARKER, Part, Played, SLACK, grid, too_many_glyphs, unmetered};
+use super::timing::{END_MARKER, Part, Played, SLACK};
+use super::{grid, unmetered};
 use crate::Error;
+use crate::report::Code;
 use crate::staves::melody::origin::{MidiPlace, Origin};
 use crate::staves::melody::{Length, Mark, MarkKind, MarkPlace, Melody, Pitch, Symbol};
 
@@ -39,7 +42,7 @@ pub fn melody(
         && let Some(late) = played.iter().position(|note| note.start > end - SLACK)
     {
         let message = format!("this note follows the marker `{END_MARKER}`");
-        let error = midi_place(late).error("staves::outside_tune", message);
+        let error = midi_place(late).error(Code::StavesOutsideTune, message);
         return Err(error.with_help("move the marker, or start a message with one like `Stave 2`"));
     }
 

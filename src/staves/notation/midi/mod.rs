@@ -5,55 +5,25 @@
 //! sounds, so its written length comes from [`grid`] or, where that does not fit, from [`unmetered`].
 
 mod clock;
+mod errors;
 mod file;
 mod grid;
 mod message;
+mod timing;
 mod unmetered;
 mod write;
 
 use std::borrow::Borrow;
 use std::io::Read;
-use std::ops::Range;
 
+use self::errors::too_large;
 pub use self::file::File;
 use self::file::Sounded;
+use self::timing::{Part, SLACK};
 pub use self::write::bytes;
-use crate::report::{Class, counted, grouped, joined, size};
+use crate::report::{Class, Code, counted, joined};
 use crate::staves::melody::{MarkKind, Melody};
 use crate::{Error, limits};
-
-/// The markers that frame a message. The first is followed by the message's number.
-const START_MARKER: &str = "Stave ";
-const END_MARKER: &str = "End of stave";
-
-/// When one note sounds, in sixteenths from the start of its message.
-#[derive(Clone, Copy)]
-struct Played {
-    start: f64,
-    /// `None` if it is never released.
-    end: Option<f64>,
-    /// The start of the next note in its track.
-    next: Option<f64>,
-}
-
-/// When one note starts as it was written, and its length, in sixteenths.
-type Written = (f64, f64);
-
-/// The sixteenths by which a note may start off the grid, or run on into the next. A triplet is a
-/// third off.
-const SLACK: f64 = 0.25;
-
-/// The stretch of one track that holds one message.
-struct Part {
-    /// An index into [`File::tracks`].
-    track: usize,
-    notes: Range<usize>,
-    start: u32,
-    /// Where a marker ends the message.
-    closed: Option<u32>,
-    /// Known only where rests are exact: other programs pad the end of a track.
-    end: Option<u32>,
-}
 
 /// Reads a whole file.
 pub fn open(reader: impl Read) -> Result<File, Error> {
@@ -81,13 +51,13 @@ pub fn read<F: Borrow<File>>(
         }
         Some(number) => {
             let message = format!("the MIDI file has no notes in a track {number}");
-            let error = Error::new("staves::no_notes", message);
+            let error = Error::new(Code::StavesNoNotes, message);
             return Err(error.with_help(track_choices(file.borrow())).at_start());
         }
         None => parts(file.borrow())?,
     };
     if parts.is_empty() {
-        let error = Error::new("staves::no_notes", "the MIDI file has no notes");
+        let error = Error::new(Code::StavesNoNotes, "the MIDI file has no notes");
         return Err(error.with_help("check that the melody's track was exported").at_start());
     }
     let are_all_read = track.is_none() && !file.borrow().is_sequential;
@@ -124,7 +94,7 @@ fn parts(file: &File) -> Result<Vec<Part>, Error> {
             |note: &Sounded| entry <= time(note.start) || entry < time(note.end) - SLACK;
         if earlier.notes.iter().any(is_unfinished) || !file.markers(0).starts.is_empty() {
             let message = format!("a second voice joins that of track {}", first + 1);
-            let error = later.midi_place(*second, 0).error("staves::voices", message);
+            let error = later.midi_place(*second, 0).error(Code::StavesVoices, message);
             return Err(error.with_help(track_choices(file)));
         }
     }
@@ -171,18 +141,4 @@ fn divide(file: &File, index: usize) -> Vec<Part> {
         Part { track: index, notes, start, closed, end: markers.exact_rest.and(end) }
     };
     starts.iter().enumerate().map(part).collect()
-}
-
-fn too_large() -> Error {
-    limit(&size(limits::MIDI_BYTES as u64))
-}
-
-fn too_many_glyphs() -> Error {
-    limit(&format!("{} notes and rests", grouped(limits::TUNE_GLYPHS as u64)))
-}
-
-fn limit(most: &str) -> Error {
-    Error::limit("limit::midi", format!("a MIDI file may hold at most {most}"))
-        .with_help("split the music into several files")
-        .at_start()
 }

@@ -4,7 +4,7 @@
 //! notes do, a rest follows it.
 
 use super::grid::FULLNESS;
-use super::{Played, Written};
+use super::timing::{Played, Written};
 
 /// A rest follows a note that is at most this full, as a part of the usual fullness.
 const BEFORE_REST_EXACT: f64 = 0.93;

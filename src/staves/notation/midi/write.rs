@@ -3,7 +3,8 @@
 use midly::num::{u4, u7, u15, u24, u28};
 use midly::{Format, Header, MetaMessage, MidiMessage, Timing, TrackEvent, TrackEventKind};
 
-use super::{END_MARKER, START_MARKER, limit, too_large, too_many_glyphs};
+use super::errors::{limit, too_large, too_many_glyphs};
+use super::timing::{END_MARKER, START_MARKER};
 use crate::staves::melody::{Length, Symbol};
 use crate::staves::notation::{PAUSE, QUARTERS_A_MINUTE, exact_rests};
 use crate::{Error, limits};

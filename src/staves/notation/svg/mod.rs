@@ -4,12 +4,12 @@
 //! top line of the stave and grows downward.
 
 mod symbols;
-#[cfg(feature = "cli")]
 pub mod worksheet;
 
 use std::io::{self, Write};
 use std::ops::Range;
 
+use self::symbols::{SPACE, STAVE_HEIGHT, place};
 use super::signs;
 use crate::staves::melody::Symbol;
 
@@ -25,8 +25,6 @@ const NAMESPACES: &str =
 /// Pixels to a unit.
 const SCALE: f64 = 1.2;
 
-const SPACE: f64 = 10.0;
-const STAVE_HEIGHT: f64 = 4.0 * SPACE;
 const MARGIN: f64 = 16.0;
 const MESSAGE_GAP: f64 = 16.0;
 
@@ -164,8 +162,4 @@ impl<'a> Music<'a> {
         place(out, if is_last { "final-bar" } else { "bar" }, end, 0.0)?;
         Ok(heads)
     }
-}
-
-fn place(out: &mut impl Write, shape: &str, x: f64, y: f64) -> io::Result<()> {
-    writeln!(out, r##"<use xlink:href="#{shape}" x="{x:.1}" y="{y}"/>"##)
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use super::{SPACE, STAVE_HEIGHT, place};
 use crate::staves::glyph::StavePitch;
 use crate::staves::melody::{Length, Pitch, Symbol};
 use crate::staves::notation::Signs;
@@ -188,4 +187,12 @@ fn write_rest(out: &mut impl Write, value: NoteValue, x: f64) -> io::Result<()> 
 
 fn write_dots(out: &mut impl Write, value: NoteValue, x: f64, y: f64) -> io::Result<()> {
     (0..value.dots).try_for_each(|index| place(out, "dot", x + 5.5 * f64::from(index), y))
+}
+
+pub const SPACE: f64 = 10.0;
+
+pub const STAVE_HEIGHT: f64 = 4.0 * SPACE;
+
+pub fn place(out: &mut impl Write, shape: &str, x: f64, y: f64) -> io::Result<()> {
+    writeln!(out, r##"<use xlink:href="#{shape}" x="{x:.1}" y="{y}"/>"##)
 }

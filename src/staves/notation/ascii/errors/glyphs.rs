@@ -1,14 +1,14 @@
 //! Faults of notes and rests. The grammar names a column; this finds the wrong cell in it.
 
 use crate::Error;
-use crate::report::Label;
+use crate::report::{Code, Label};
 use crate::source::Span;
 use crate::source::parse::Fault;
 use crate::staves::glyph::{Glyph, StaveLength};
 use crate::staves::notation::ascii::columns::{Cells, Column, Grid};
 use crate::staves::notation::ascii::frame::Frame;
+use crate::staves::notation::ascii::geometry::{REST_ROW, ROWS, STEM_RISE};
 use crate::staves::notation::ascii::syntax::Expected;
-use crate::staves::notation::ascii::{REST_ROW, ROWS, STEM_RISE};
 
 const NOTE: &str =
     "a note is a head `o`, then a stem `|` in the next column, on the head's row and the two above";
@@ -66,7 +66,7 @@ impl<'a> FaultyColumn<'a> {
             true => "this note's stem is misdrawn",
             false => "this head has no stem",
         };
-        let error = Error::new("staves::bad_stem", message).with_help(NOTE);
+        let error = Error::new(Code::StavesBadStem, message).with_help(NOTE);
         (error, vec![self.first_difference(Column::Stem(row as u8)), head])
     }
 
@@ -86,7 +86,7 @@ impl<'a> FaultyColumn<'a> {
             self.differences(Column::Blank).next().unwrap_or(0),
             "this column must be empty",
         );
-        let error = Error::new("staves::no_gap", "a mark touches the glyph before it").with_help(
+        let error = Error::new(Code::StavesNoGap, "a mark touches the glyph before it").with_help(
             "leave an empty column after each note and each rest; a rest is a single `-`",
         );
         (error, vec![mark, before])
@@ -101,7 +101,7 @@ impl<'a> FaultyColumn<'a> {
         ];
         let tails = tails.map(|length| Column::Tail(row as u8, length));
         let nearest = tails.into_iter().min_by_key(|&tail| self.differences(tail).count());
-        let error = Error::new("staves::bad_length", "the column after this stem gives no length")
+        let error = Error::new(Code::StavesBadLength, "the column after this stem gives no length")
             .with_help(
                 "sixteenth: `\\` beside the stem's top two rows; eighth: beside its top row alone\n\
              dotted eighth: an eighth with `.` on the head's row; quarter: nothing",
@@ -116,7 +116,7 @@ impl<'a> FaultyColumn<'a> {
         }
         if let Column::Stem(row) = self.grid.column(self.column + 1) {
             let error = Error::new(
-                "staves::bad_head",
+                Code::StavesBadHead,
                 "a stem needs one head, alone in the column before it",
             );
             let stem = self.label_at(row.into(), self.column + 1, "the stem");
@@ -128,16 +128,16 @@ impl<'a> FaultyColumn<'a> {
         let row = beside_rest.or(self.differences(Column::Blank).next()).unwrap_or(0);
         let (code, message, help) = match self.cells[row] {
             b'-' => (
-                "staves::bad_rest",
+                Code::StavesBadRest,
                 "a rest is on the wrong row",
                 "a rest is one `-` on row 5, just above the middle line",
             ),
             b'o' if row < STEM_RISE => (
-                "staves::bad_head",
+                Code::StavesBadHead,
                 "this head is above the stave",
                 "the highest head stands on the top line (F5)",
             ),
-            _ => ("staves::stray_mark", "this mark is part of no note or rest", NOTE),
+            _ => (Code::StavesStrayMark, "this mark is part of no note or rest", NOTE),
         };
         let label = self.label(row, format!("a stray `{}`", char::from(self.cells[row])));
         (Error::new(code, message).with_help(help), vec![label])
@@ -149,7 +149,7 @@ impl<'a> FaultyColumn<'a> {
             .checked_sub(1)
             .map(|column| self.label_at(row, column, "expected `o` here"));
         let stem = self.label(row - STEM_RISE, "the stem");
-        let error = Error::new("staves::bad_head", "this stem has no head").with_help(NOTE);
+        let error = Error::new(Code::StavesBadHead, "this stem has no head").with_help(NOTE);
         (error, head.into_iter().chain([stem]).collect())
     }
 }

@@ -1,6 +1,7 @@
 //! Faults of a stave's lines and rows.
 
 use crate::Error;
+use crate::report::Code;
 use crate::source::{Character, Line, LineBuf, Span};
 use crate::staves::notation::ascii::columns::Grid;
 use crate::staves::notation::ascii::frame::Frame;
@@ -13,7 +14,7 @@ fn lines(rows: &[LineBuf]) -> impl Iterator<Item = Line<'_>> {
 }
 
 pub fn stray_text(line: Line<'_>) -> Error {
-    Error::new("staves::stray_text", "text stands where a stave should start")
+    Error::new(Code::StavesStrayText, "text stands where a stave should start")
         .with_labels([line.label_all("not part of a stave")])
         .with_help(
             "delete it: only the count, on the first line, may stand outside the staves\n\
@@ -22,7 +23,7 @@ pub fn stray_text(line: Line<'_>) -> Error {
 }
 
 pub fn stray_marks(rows: &[LineBuf]) -> Error {
-    Error::new("staves::outside_stave", "these marks belong to no stave")
+    Error::new(Code::StavesOutsideStave, "these marks belong to no stave")
         .with_labels_among(
             lines(rows),
             [rows[0].as_line().label_all("no top line within two rows below")],
@@ -34,7 +35,7 @@ pub fn stray_marks(rows: &[LineBuf]) -> Error {
 
 pub fn sixth_line(rows: &[LineBuf]) -> Error {
     let sixth = lines(rows).last().map(|line| line.label_all("a sixth line"));
-    Error::new("staves::line_count", "this stave has more than five lines")
+    Error::new(Code::StavesLineCount, "this stave has more than five lines")
         .with_labels_among(lines(rows), sixth)
         .with_help(FIVE_LINES)
 }
@@ -55,7 +56,7 @@ pub fn missing_line(rows: &[LineBuf], expected: usize, ordinal: usize, found: us
         Some(row) => Some(row.label_all(format!("line {ordinal} of 5 belongs on this row"))),
         None => lines(rows).last().map(|row| row.label_all("the stave ends too soon, on this row")),
     };
-    Error::new("staves::line_count", message)
+    Error::new(Code::StavesLineCount, message)
         .with_labels_among(lines(rows), label)
         .with_help(format!("{FIVE_LINES}\n{advice}"))
 }
@@ -67,7 +68,7 @@ pub fn short_line(frame: &Frame, row: usize, last_column: usize) -> Error {
     let labels = [line.label(Span::byte(line.text.len()), "the line stops here")]
         .into_iter()
         .chain(last_mark.map(|line| line.label(Span::byte(last_column), "the last mark")));
-    Error::new("staves::short_line", "a line ends before the stave's last mark")
+    Error::new(Code::StavesShortLine, "a line ends before the stave's last mark")
         .with_labels_among(frame.lines(), labels)
         .with_help("continue it with `-`, and check that it has lost no part of a note")
 }
@@ -83,13 +84,13 @@ pub fn in_row(frame: &Frame, row: usize, at: usize, model: Line<'_>) -> Error {
     let found = Character::at(line, if is_in_indent { tab.unwrap_or(at) } else { at });
     let (error, labels) = match found.value {
         Some('\t') if !is_in_indent || tab.is_some() => (
-            Error::new("staves::tab", "a tab inside a stave has no known width")
+            Error::new(Code::StavesTab, "a tab inside a stave has no known width")
                 .with_help("replace it with spaces, until the notes line up"),
             vec![line.label(found.span, "a tab")],
         ),
         _ if is_in_indent => (
             Error::new(
-                "staves::uneven_indent",
+                Code::StavesUnevenIndent,
                 "this row is not indented like the rest of its stave",
             )
             .with_help(
@@ -104,12 +105,12 @@ pub fn in_row(frame: &Frame, row: usize, at: usize, model: Line<'_>) -> Error {
             ],
         ),
         Some(' ') => (
-            Error::new("staves::broken_line", "a line of the stave has a hole")
+            Error::new(Code::StavesBrokenLine, "a line of the stave has a hole")
                 .with_help("write `-` wherever no note crosses a line"),
             vec![line.label(found.span, "a space on a line")],
         ),
         _ => (
-            Error::new("staves::unexpected_character", format!("unexpected {found} in a stave"))
+            Error::new(Code::StavesUnexpectedCharacter, format!("unexpected {found} in a stave"))
                 .with_help(found.cure().unwrap_or_else(|| advice(found).to_owned())),
             vec![line.label(found.span, "not a mark of a stave")],
         ),

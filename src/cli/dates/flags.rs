@@ -1,0 +1,183 @@
+//! The flags that say how a table and its columns are to be read.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+use encoding_rs::Encoding;
+
+use crate::Error;
+use crate::dates::infer::{Calendar, GivenFormat, Language, Serials, Years};
+use crate::tables::commands::Command;
+use crate::tables::csv::delimiter::Delimiter;
+use crate::tables::driver::Job;
+use crate::tables::layout::OrderList;
+use crate::tables::overrides::{FileSettings, Kind};
+use crate::tables::settings::{Given, Scoped, Settings};
+
+#[derive(Args)]
+pub struct Files {
+    /// The files or folders to read; without one, or with `-`, standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    files: Vec<PathBuf>,
+
+    /// The files are parts of one export, so each is evidence for the others
+    #[arg(long)]
+    together: bool,
+}
+
+#[derive(Args)]
+pub struct ReadingFlags {
+    #[command(flatten)]
+    columns: ColumnFlags,
+
+    #[command(flatten)]
+    file: FileFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Dates (inferred unless given)")]
+struct ColumnFlags {
+    /// A column to read, by name, number from 1 or JSON path; repeatable [default: all that are mostly dates]
+    #[arg(long, value_name = "NAME|NUMBER", conflicts_with = "layout")]
+    column: Vec<String>,
+
+    /// The orders to consider: any of dmy, mdy, ymd, dym, myd and ydm [default: dmy,mdy,ymd]
+    #[arg(long, value_name = "[COLUMN=]ORDERS")]
+    order: Vec<Scoped<OrderList>>,
+
+    /// The years that two-digit years lie in, both ends included
+    #[arg(long, value_name = "[COLUMN=]A..B")]
+    years: Vec<Scoped<Years>>,
+
+    /// Accept a layout that hints clearly favour, though no row proves it
+    #[arg(long)]
+    guess: bool,
+
+    /// Apply a layout that `dates infer --save-layout` wrote
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    layout: Option<PathBuf>,
+
+    /// Swap day and month back where a spreadsheet in the wrong locale swapped them
+    #[arg(long)]
+    unswap: bool,
+
+    /// Read spreadsheet serial numbers, such as 44388
+    #[arg(long, value_name = "HOW", value_parser = serials())]
+    serials: Option<Serials>,
+
+    /// How years are counted
+    #[arg(long, value_name = "[COLUMN=]gregorian|buddhist")]
+    calendar: Vec<Scoped<Calendar>>,
+
+    /// The language of the months' names, such as hr, where languages differ
+    #[arg(long, value_name = "CODE")]
+    language: Option<Language>,
+
+    /// Read every cell with this strftime pattern, or as seconds or milliseconds since 1970
+    #[arg(long, value_name = "PATTERN|unix|unix-ms")]
+    from: Option<GivenFormat>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "File (detected unless given)")]
+struct FileFlags {
+    /// The kind of file; a log or a chat export is text
+    #[arg(long, value_name = "KIND", value_parser = kind())]
+    input: Option<Kind>,
+
+    /// The encoding, such as windows-1250 or shift_jis
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+
+    /// The sheet of a workbook, by name or by number from 1
+    #[arg(long, value_name = "NAME|NUMBER")]
+    sheet: Option<String>,
+
+    /// The character between fields, `tab`, or `none` for one value a line
+    #[arg(long, value_name = "CHAR")]
+    delimiter: Option<Delimiter>,
+
+    /// The first row, after those that --skip skips, is the header
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+
+    /// There is no header
+    #[arg(long)]
+    no_header: bool,
+
+    /// The header's own cells are dates: read them as one more column
+    #[arg(long, conflicts_with = "no_header")]
+    header_dates: bool,
+
+    /// How many title lines stand above the table
+    #[arg(long, value_name = "LINES")]
+    skip: Option<u64>,
+}
+
+impl ReadingFlags {
+    pub fn into_job(self, command: Command, files: Files) -> Result<Job, Error> {
+        let FileFlags { input, encoding, sheet, delimiter, header, no_header, header_dates, skip } =
+            self.file;
+        let file = FileSettings {
+            input,
+            encoding,
+            sheet,
+            delimiter,
+            header,
+            no_header,
+            header_dates,
+            skip,
+        };
+        let ColumnFlags {
+            column,
+            order,
+            years,
+            guess,
+            layout,
+            unswap,
+            serials,
+            calendar,
+            language,
+            from,
+        } = self.columns;
+        let given = Given {
+            column,
+            order,
+            years,
+            guess,
+            layout,
+            unswap,
+            serials,
+            calendar,
+            language,
+            from,
+        };
+        Job::new(command, &files.files, files.together, Settings::new(given, file)?)
+    }
+}
+
+fn kind() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(["csv", "json", "text", "workbook"]).map(|name| match &*name {
+        "json" => Kind::Json,
+        "text" => Kind::Text,
+        "workbook" => Kind::Workbook,
+        _ => Kind::Csv,
+    })
+}
+
+fn serials() -> impl TypedValueParser<Value = Serials> {
+    let values = [
+        PossibleValue::new("plain").help("As the spreadsheet shows them"),
+        PossibleValue::new("swapped").help(
+            "With day and month swapped back, where a spreadsheet in the wrong locale made them",
+        ),
+    ];
+    PossibleValuesParser::new(values)
+        .map(|name| if name == "plain" { Serials::Plain } else { Serials::Swapped })
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("write a name that browsers know, such as utf-8, windows-1250, shift_jis or gbk")
+}

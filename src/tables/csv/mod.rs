@@ -1,0 +1,220 @@
+//! Delimited text: CSV, TSV, and plain lines.
+
+mod blocks;
+pub mod delimiter;
+mod dialect;
+mod errors;
+pub mod fields;
+mod header;
+mod labels;
+mod sample;
+mod section;
+mod split;
+mod tables;
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use self::delimiter::Delimiter;
+pub(super) use self::dialect::skip_lines;
+use self::fields::BadQuote;
+pub use self::labels::is_named;
+use self::sample::{Sample, Stretch};
+use self::section::Section;
+use super::columns::{ColumnName, Columns, FileColumn};
+use super::container::{Cell, CellList, Chunk, Container, Malformed, Structure};
+use super::encoding;
+use super::line_index::line_start;
+use super::overrides::{Kind, Overrides};
+use super::store::Store;
+use crate::dates::cell::Look;
+use crate::{Error, limits};
+
+pub struct Csv {
+    delimiter: Delimiter,
+    /// Never empty.
+    sections: Vec<Section>,
+    /// The header and the id of its column, if its own cells are dates.
+    header_dates: Option<(Range<u64>, u32)>,
+    /// Whether the user has named the columns, so that a row may have any number of others.
+    has_chosen_columns: bool,
+    structure: Structure,
+}
+
+impl Csv {
+    pub fn open(
+        store: &Store,
+        overrides: &Overrides<'_>,
+        columns: &Columns,
+    ) -> Result<Self, Malformed> {
+        let (offset, delimiter) = dialect::declared(store, overrides)?;
+        let raw = dialect::read_head(store, offset, dialect::HEAD_BYTES)?;
+        if raw.trim_ascii().is_empty() && offset + raw.len() as u64 == store.length() {
+            return Err(errors::empty(overrides.file.skip.is_some_and(|lines| lines > 0)).into());
+        }
+        let encoding = store.settle_encoding(&raw);
+        let bytes = encoding::masked(&raw, encoding);
+        let head = Stretch { bytes: &bytes, raw: &raw, encoding };
+        let (sample, start) = dialect::detect(head, delimiter, overrides);
+        let delimiter = sample.delimiter;
+        let mut section = Section::new(&sample, start.header, offset, 0, columns);
+        // Passes start below the header, so they cannot see a quote in it that has swallowed rows.
+        let above = &bytes[..(section.body.start - offset) as usize];
+        fields::whole_rows(above, delimiter, true)
+            .map_err(|quote| errors::bad_quote(quote, offset))?;
+        section.end_at(store.length(), store, delimiter)?;
+
+        let header = start.header.map(|header| &sample.rows[header].extent);
+        let weak_title = start.weak_title.map(|title| &sample.rows[title]);
+        let date_in_title = weak_title.and_then(|row| {
+            let place =
+                section.dated.iter().copied().find(|&place| row.look(place) == Look::Date)?;
+            Some((offset + row.cells[place].0.start as u64, sample.text(row, place).into_owned()))
+        });
+        let header_dates = header.filter(|_| overrides.file.header_dates).map(|header| {
+            let name = ColumnName { number: None, name: "header".to_owned() };
+            let start = offset + header.start as u64;
+            (
+                start..section.body.start,
+                columns.id(FileColumn { name, table: 0, offset: start, is_chosen: true }),
+            )
+        });
+        let structure = Structure {
+            kind: if store.origin.sheet.is_some() { Kind::Workbook } else { Kind::Csv },
+            delimiter: (delimiter != Delimiter::NONE).then_some(delimiter.0),
+            width: section.ids.len(),
+            header: header.map(|header| offset + header.start as u64),
+            title: head.text(0..header.map_or(0, |header| header.start)).into_owned(),
+            date_in_title,
+            ..Structure::default()
+        };
+        let has_chosen_columns = !overrides.columns.is_empty();
+        Ok(Self { delimiter, sections: vec![section], header_dates, has_chosen_columns, structure })
+    }
+
+    /// The section of a chunk, unless the chunk is the header.
+    fn section(&self, chunk: Chunk<'_>) -> Option<&Section> {
+        self.sections.get(chunk.body.checked_sub(self.header_dates.is_some().into())?)
+    }
+}
+
+impl Container for Csv {
+    fn structure(&self) -> Structure {
+        let mut structure = self.structure.clone();
+        let all = self.sections.iter().flat_map(|section| [&section.titles, &section.footers]);
+        all.for_each(|non_data| structure.non_data.add(non_data.clone()));
+        structure
+    }
+
+    fn bodies(&self) -> Vec<Range<u64>> {
+        let header = self.header_dates.iter().map(|(header, _)| header.clone());
+        header.chain(self.sections.iter().map(|section| section.body.clone())).collect()
+    }
+
+    fn cut(&self, chunk: Chunk<'_>, _: &mut Vec<u8>) -> Result<usize, Malformed> {
+        let rows = |is_all| fields::whole_rows(chunk.bytes, self.delimiter, is_all);
+        let length = rows(chunk.is_last).map_err(|quote| errors::bad_quote(quote, chunk.offset))?;
+        if length == 0
+            && chunk.bytes.len() >= limits::ROW_BYTES
+            && let Err(BadQuote::Unclosed { open }) = rows(true)
+        {
+            return Err(errors::long_field(chunk.offset, open));
+        }
+        Ok(length)
+    }
+
+    fn split(
+        &self,
+        chunk: Chunk<'_>,
+        columns: &Columns,
+        cells: &mut CellList<'_>,
+    ) -> Result<(), Malformed> {
+        match (self.section(chunk), &self.header_dates) {
+            (Some(section), _) => return self.split_rows(chunk, section, columns, cells),
+            (None, Some((_, id))) => self.split_header(chunk, *id, cells),
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    fn is_special(&self, byte: u8) -> bool {
+        byte == b'"' || byte == self.delimiter.0
+    }
+
+    fn rewrite(
+        &self,
+        chunk: Chunk<'_>,
+        cell: Cell,
+        date: Range<usize>,
+        text: Option<&[u8]>,
+    ) -> (Range<usize>, Vec<u8>) {
+        let text = text.unwrap_or_default();
+        let needs_quotes = self.delimiter != Delimiter::NONE
+            && encoding::masked(text, chunk.encoding).iter().any(|&byte| self.is_special(byte));
+        match fields::unquoted_field(chunk.bytes, cell.range(), self.delimiter) {
+            None => (date, text.replace("\"", "\"\"")),
+            Some(_) if !needs_quotes => (date, text.to_vec()),
+            // A quote after padding is plain text to most readers, so new quotes go around the padding.
+            Some(field) => {
+                let whole =
+                    [&chunk.raw[field.start..date.start], text, &chunk.raw[date.end..field.end]]
+                        .concat();
+                (field, [&b"\""[..], &whole.replace("\"", "\"\""), b"\""].concat())
+            }
+        }
+    }
+
+    fn is_non_data(&self, chunk: Chunk<'_>, cell: Cell) -> bool {
+        let Some(section) = self.section(chunk) else { return false };
+        // Every value of every other column comes here, and nearly all leave at once.
+        let is_dated =
+            section.dated.iter().any(|&place| section.ids.get(place) == Some(&cell.column));
+        let is_name = |name: &String| name.as_bytes() == &chunk.raw[cell.range()];
+        let place = cell.column as usize;
+        let is_header_again = || {
+            section.ids.get(place) == Some(&cell.column)
+                && section.names.get(place).is_some_and(is_name)
+        };
+        if !(is_dated || is_header_again()) {
+            return false;
+        }
+        let rest = Stretch::from(chunk).part(cell.row as usize..chunk.bytes.len());
+        // A sample parses every cell, which is too slow for a column with many invalid ones.
+        section.is_unlike_data(&rest.first_row(self.delimiter)) && {
+            let sample = Sample::with_rows(rest, self.delimiter, 1);
+            sample.rows.first().is_some_and(|row| !section.has_date(&sample, row))
+        }
+    }
+
+    fn find_tables(
+        &mut self,
+        store: &Store,
+        columns: &Columns,
+        breaks: &[u64],
+    ) -> Result<bool, Error> {
+        tables::find(&mut self.sections, self.delimiter, store, columns, breaks)
+    }
+
+    fn is_in_odd_row(&self, store: &Store, offset: u64) -> Result<bool, Error> {
+        let Some(section) = self.sections.iter().find(|section| section.body.contains(&offset))
+        else {
+            return Ok(false);
+        };
+        let start = line_start(store, offset)?;
+        let raw = store.read(start, (offset - start) as usize + (4 << 10))?;
+        let bytes = encoding::masked(&raw, store.encoding());
+        let sample = Sample::with_rows(
+            Stretch { bytes: &bytes, raw: &raw, encoding: store.encoding() },
+            self.delimiter,
+            1,
+        );
+        let is_last = start + sample.end() as u64 + 2 >= section.body.end;
+        let is_odd = |row: &sample::Row| {
+            let has_label = || labels::is_label(&sample.first_text(row));
+            row.cells.len() < section.ids.len()
+                || is_last && (row.filled() < section.filled || has_label())
+        };
+        Ok((sample.end() < raw.len() || is_last) && sample.rows.first().is_some_and(is_odd))
+    }
+}

@@ -1,0 +1,253 @@
+//! One table within a file, and the rows in and around it that are no data.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::delimiter::{Delimiter, is_line_break};
+use super::dialect::next_line;
+use super::labels::{is_label, is_only_label, is_total};
+use super::sample::{Row, Sample, Stretch};
+use crate::Error;
+use crate::dates::cell::{Look, names};
+use crate::tables::columns::{ColumnName, Columns, FileColumn};
+use crate::tables::container::NonDataRows;
+use crate::tables::encoding;
+use crate::tables::store::Store;
+
+/// Bytes and rows at the end of a table in which footers are looked for.
+const TAIL_BYTES: u64 = 8 << 10;
+const MOST_FOOTERS: usize = 30;
+
+pub struct Section {
+    /// Its rows of data, after the header and before any footer.
+    pub body: Range<u64>,
+    /// Which of the file's tables it is, from 0.
+    pub table: usize,
+    /// The header's names; none without a header.
+    pub names: Vec<String>,
+    /// The id of the column at each place in a row.
+    pub ids: Vec<u32>,
+    /// The places that hold dates in its first rows.
+    pub dated: Vec<usize>,
+    /// Values in a usual row.
+    pub filled: usize,
+    /// The rows above its header.
+    pub titles: NonDataRows,
+    pub footers: NonDataRows,
+}
+
+impl Section {
+    /// The table that has the row `header` of `sample`, which was taken at `offset`.
+    pub fn new(
+        sample: &Sample<'_>,
+        header: Option<usize>,
+        offset: u64,
+        table: usize,
+        columns: &Columns,
+    ) -> Self {
+        let (above, rows) = sample.rows.split_at(header.map_or(0, |header| header + 1));
+        let name = |row, column| {
+            sample.text(row, column).replace("\"\"", "\"").trim_start_matches('\u{FEFF}').to_owned()
+        };
+        let names: Vec<String> = above
+            .last()
+            .map_or(Vec::new(), |row| (0..row.cells.len()).map(|at| name(row, at)).collect());
+        let (dated, mut data) = first_dates(sample, rows);
+        let width = data.first().map_or(sample.width().0, |row| row.cells.len()).max(names.len());
+        data.sort_by_key(|row| row.filled());
+        let mut titles = NonDataRows::default();
+        above.iter().rev().skip(1).for_each(|row| titles.add(non_data_row(sample, row, offset)));
+        let start = offset
+            + above.last().map_or(0, |row| next_line(sample.excerpt.bytes, row.extent.end)) as u64;
+        let mut section = Self {
+            body: start..start,
+            table,
+            names,
+            ids: Vec::new(),
+            dated,
+            filled: data.get(data.len() / 2).map_or(width, |row| row.filled()),
+            titles,
+            footers: NonDataRows::default(),
+        };
+        section.ids = (0..width).map(|place| section.id(place, columns)).collect();
+        section
+    }
+
+    /// The id of the column at `place`, which rows longer than the first ones may have.
+    pub fn id(&self, place: usize, columns: &Columns) -> u32 {
+        let name = ColumnName {
+            number: Some(place + 1),
+            name: self.names.get(place).cloned().unwrap_or_default(),
+        };
+        columns.id(FileColumn {
+            name,
+            table: self.table,
+            offset: self.body.start,
+            is_chosen: false,
+        })
+    }
+
+    /// Whether a row within the body is a repeated header, a total or a heading.
+    pub fn is_non_data(&self, sample: &Sample<'_>, row: &Row) -> bool {
+        let texts: Vec<_> = (0..row.cells.len()).map(|place| sample.text(row, place)).collect();
+        self.is_unlike_data(&texts) && !self.has_date(sample, row)
+    }
+
+    /// Whether a row with these cells is mostly empty, repeats the header or has a total's label.
+    pub fn is_unlike_data(&self, texts: &[Cow<'_, str>]) -> bool {
+        let Some(first) = texts.iter().position(|text| !text.is_empty()) else { return true };
+        let filled = texts.iter().filter(|text| !text.is_empty()).count();
+        let in_dates = || {
+            let cells = self.dated.iter().filter_map(|&place| Some((place, texts.get(place)?)));
+            cells.filter(|(_, text)| !text.is_empty())
+        };
+        let is_name_or_total = |(place, text): (usize, &Cow<'_, str>)| {
+            let is_name =
+                |name: &String| super::is_named(text.trim_start_matches('\u{FEFF}'), name);
+            self.names.get(place).is_some_and(is_name) || is_total(text)
+        };
+        // Text where a date belongs may be a bad date, so that needs a stronger sign.
+        let is_sparse = match in_dates().next() {
+            None => filled * 2 <= self.filled,
+            Some((place, _)) => place == first && (filled == 1 || filled * 3 <= self.filled),
+        };
+        self.filled > 1 && is_sparse
+            || is_total(&texts[first]) && (filled < self.filled || is_only_label(&texts[first]))
+            || in_dates().any(is_name_or_total)
+    }
+
+    /// Whether a row has a date, or a mistyped one, where this table has its dates.
+    pub fn has_date(&self, sample: &Sample<'_>, row: &Row) -> bool {
+        self.dated.iter().any(|&place| {
+            let text = sample.text(row, place);
+            let numbers =
+                text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty()).count();
+            let first_word = text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+            let starts_as_date = first_word.is_empty()
+                || names::look_up(first_word).is_some_and(|word| word.languages() != 0);
+            let is_amount = numbers <= 1 + usize::from(text.contains(['.', ',']))
+                && !text.contains(char::is_alphabetic)
+                && is_total(&sample.first_text(row));
+            match row.look(place) {
+                Look::Date | Look::NearDate => true,
+                Look::Missing => false,
+                Look::Digits => !is_total(&sample.first_text(row)),
+                Look::Word => starts_as_date && numbers >= 2,
+                Look::Other => {
+                    !is_amount
+                        && (starts_as_date
+                            || text.split_whitespace().count() <= 3 && !is_label(first_word))
+                }
+            }
+        })
+    }
+
+    /// Whether a row that has a date is a title or a footer: it has few values, and a label first.
+    pub fn is_labelled(&self, sample: &Sample<'_>, row: &Row) -> bool {
+        let first = sample.first_text(row);
+        row.cells.len() < self.ids.len() && is_label(&first)
+            || row.filled() * 3 <= self.filled && is_label(&first)
+            || row.filled() < self.filled && is_only_label(&first)
+    }
+
+    /// Ends the body at `end`, or before the footers that stand there.
+    pub fn end_at(&mut self, end: u64, store: &Store, delimiter: Delimiter) -> Result<(), Error> {
+        (self.body.end, self.footers) = (end, NonDataRows::default());
+        let from = end.saturating_sub(TAIL_BYTES).max(self.body.start);
+        let tail = store.read(from, (end - from) as usize)?;
+        // The rows since the last blank one, which are footers only if it sets them apart.
+        let (mut unsure, mut needs_blank) = (NonDataRows::default(), false);
+        let mut rest = &tail[..];
+        for _ in 0..MOST_FOOTERS {
+            rest = rest.strip_suffix(b"\n").unwrap_or(rest);
+            rest = rest.strip_suffix(b"\r").unwrap_or(rest);
+            let Some(start) = rest.iter().rposition(|&byte| is_line_break(byte)).map(|at| at + 1)
+            else {
+                break;
+            };
+            let (raw, offset) = (&rest[start..], from + start as u64);
+            rest = &rest[..start];
+            // After a line with a lone quote, nothing says whether this one is inside a field.
+            if memchr::memchr_iter(b'"', raw).count() % 2 == 1 {
+                break;
+            }
+            let bytes = encoding::masked(raw, store.encoding());
+            let sample = Sample::with_rows(
+                Stretch { bytes: &bytes, raw, encoding: store.encoding() },
+                delimiter,
+                1,
+            );
+            match sample.rows.first().filter(|row| row.filled() > 0) {
+                None => needs_blank = false,
+                // A row cut short after its id is data, unless a footer stands above it.
+                Some(row)
+                    if row.filled() == 1
+                        && !self.has_date(&sample, row)
+                        && sample.first_text(row).parse::<u64>().is_ok() => {}
+                Some(row) if self.is_labelled(&sample, row) => {
+                    unsure.add(non_data_row(&sample, row, offset))
+                }
+                // Its date may be in a column that the first rows left empty.
+                Some(row) if row.cells.len() == self.ids.len() && row.count(Look::Date) > 0 => {
+                    break;
+                }
+                Some(_) if self.dated.is_empty() => break,
+                Some(row) if self.is_non_data(&sample, row) => {
+                    unsure.add(non_data_row(&sample, row, offset))
+                }
+                Some(row)
+                    if self.has_date(&sample, row)
+                        || row.count(Look::Date) > 0
+                        || self.is_like_data(row) =>
+                {
+                    break;
+                }
+                Some(row) => {
+                    unsure.add(non_data_row(&sample, row, offset));
+                    needs_blank = true;
+                }
+            }
+            if !needs_blank && unsure.rows > 0 {
+                self.footers.add(std::mem::take(&mut unsure));
+                self.body.end = offset;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_like_data(&self, row: &Row) -> bool {
+        let has_no_dates = self.dated.iter().all(|&place| row.look(place) == Look::Missing);
+        row.cells.len() == self.ids.len() && (row.filled() >= self.filled || has_no_dates)
+    }
+}
+
+/// The places of the dates in the first stretch of `rows` that has any, and its rows with dates.
+pub fn first_dates<'r>(sample: &Sample<'_>, rows: &'r [Row]) -> (Vec<usize>, Vec<&'r Row>) {
+    let Some(look) = sample.date_look() else { return Default::default() };
+    let from_first = rows.iter().skip_while(|row| row.count(look) == 0);
+    let data: Vec<&Row> =
+        from_first.take_while(|row| row.filled() > 0).filter(|row| row.count(look) > 0).collect();
+    let places = 0..data.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let count = |place: usize, looks: &[Look]| {
+        data.iter().filter(|row| looks.contains(&row.look(place))).count()
+    };
+    (
+        places
+            .filter(|&place| count(place, &[look]) > count(place, &[Look::Word, Look::Other]))
+            .collect(),
+        data,
+    )
+}
+
+/// `row` as one that is no data, unless it is blank.
+fn non_data_row(sample: &Sample<'_>, row: &Row, offset: u64) -> NonDataRows {
+    let date = row.columns_of(Look::Date).next();
+    match date.or(row.cells.iter().position(|cell| !cell.0.is_empty())) {
+        Some(place) => NonDataRows::one(
+            offset + row.cells[place].0.start as u64,
+            sample.text(row, place).into_owned(),
+            date.is_some(),
+        ),
+        None => NonDataRows::default(),
+    }
+}

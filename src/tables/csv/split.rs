@@ -1,0 +1,154 @@
+//! Finds the cells of some whole rows. This is the inner loop of every pass over delimited text.
+
+use std::ops::Range;
+
+use super::delimiter::is_line_break;
+use super::fields::{self, Fields};
+use super::section::Section;
+use super::{Csv, errors};
+use crate::dates::cell::{self, Look};
+use crate::limits;
+use crate::tables::columns::Columns;
+use crate::tables::container::{Cell, CellList, Chunk, Malformed, Need};
+
+impl Csv {
+    pub(super) fn split_rows(
+        &self,
+        chunk: Chunk<'_>,
+        section: &Section,
+        columns: &Columns,
+        cells: &mut CellList<'_>,
+    ) -> Result<(), Malformed> {
+        let (bytes, first_dated) = (chunk.bytes, section.dated.first().copied());
+        let needs: Vec<Need> = section.ids.iter().map(|&id| cells.need(id)).collect();
+        // The ids of the fields that the header lacks.
+        let mut more_ids = Vec::new();
+        let mut fields = Fields::new(bytes, self.delimiter);
+        // The current row's start, and the start of the blank rows just before it.
+        let (mut row, mut gap) = (0, None);
+        for (place, field) in &mut fields {
+            if place == 0 {
+                row = field.start;
+                if field.is_empty() || gap.is_some() {
+                    gap = self.start_odd_row(bytes, row, gap, section, cells);
+                } else {
+                    cells.start_row();
+                }
+            }
+            let column = match needs.get(place) {
+                Some(&need) if !cells.meets(need) => continue,
+                _ if field.is_empty() => continue,
+                Some(_) => section.ids[place],
+                None if place < limits::TABLE_COLUMNS => {
+                    match id_past_header(place, section, columns, &mut more_ids) {
+                        id if cells.wants(id) => id,
+                        _ => continue,
+                    }
+                }
+                None if self.has_chosen_columns => continue,
+                None => return Err(errors::too_many_columns(chunk.offset, field.start)),
+            };
+            let text = fields::content(bytes, field);
+            // A word where the dates are may be the header of another table.
+            if bytes.get(text.start).is_some_and(|&byte| byte > b'9')
+                && Some(place) == first_dated
+                && !bytes[text.clone()].iter().any(u8::is_ascii_digit)
+            {
+                cells.breaks.push(row);
+            }
+            cells.cells.push(cell_at(column, row, text));
+        }
+        if fields.has_quoted_break() {
+            cells.rows_in_field = fields::multiline(bytes, self.delimiter)
+                .find(|field| self.has_rows(&bytes[field.clone()], section))
+                .map(|field| field.start);
+        }
+        cells.breaks.extend(gap.filter(|_| !chunk.is_last));
+        Ok(())
+    }
+
+    /// Starts a row that may be blank, or that follows the blank rows which start at `gap`.
+    /// Returns the start of the blank rows that end with this one.
+    #[cold]
+    fn start_odd_row(
+        &self,
+        bytes: &[u8],
+        row: usize,
+        gap: Option<usize>,
+        section: &Section,
+        cells: &mut CellList<'_>,
+    ) -> Option<usize> {
+        // An empty line is a missing cell in a list, but no row of a table.
+        if section.ids.len() == 1 || bytes.get(row).is_some_and(|&byte| !is_line_break(byte)) {
+            cells.start_row();
+        }
+        if self.is_blank(&bytes[row..]) {
+            return gap.or(Some(row));
+        }
+        let first_dated = section.dated.first().copied();
+        cells.breaks.extend(gap.filter(|_| self.lacks_date(&bytes[row..], first_dated)));
+        None
+    }
+
+    /// Makes a column of those cells of the header that look like dates.
+    pub(super) fn split_header(&self, chunk: Chunk<'_>, column: u32, cells: &mut CellList<'_>) {
+        for (_, field) in Fields::new(chunk.bytes, self.delimiter) {
+            let text = fields::content(chunk.bytes, field);
+            let decoded = chunk.encoding.decode_without_bom_handling(&chunk.raw[text.clone()]).0;
+            if matches!(Look::of(decoded.as_bytes()), Look::Date | Look::NearDate | Look::Digits) {
+                cells.start_row();
+                if cells.wants(column) {
+                    cells.cells.push(cell_at(column, text.start, text));
+                }
+            }
+        }
+    }
+
+    fn is_blank(&self, row: &[u8]) -> bool {
+        row.iter()
+            .find(|&&byte| byte != self.delimiter.0 || is_line_break(byte))
+            .is_none_or(|&byte| is_line_break(byte))
+    }
+
+    /// Whether the first of `rows` lacks a digit at the start of its field at `place`.
+    #[cold]
+    fn lacks_date(&self, rows: &[u8], place: Option<usize>) -> bool {
+        let field = place.and_then(|place| {
+            Fields::new(rows, self.delimiter).nth(place).filter(|field| field.0 == place)
+        });
+        field.is_none_or(|(_, field)| {
+            !rows[fields::content(rows, field)].first().is_some_and(u8::is_ascii_digit)
+        })
+    }
+
+    /// Two stray quotes make one valid field of all between them, with a row's delimiters a line.
+    #[cold]
+    fn has_rows(&self, field: &[u8], section: &Section) -> bool {
+        let count = |byte| memchr::memchr_iter(byte, field).count();
+        let delimiters = if section.ids.len() == 1 { 0 } else { count(self.delimiter.0) };
+        let is_date = |piece: &[u8]| {
+            cell::parse(piece).is_ok_and(|cell| matches!(cell.form, cell::ast::Form::Parts { .. }))
+        };
+        count(b'\n') > 0
+            && delimiters == count(b'\n') * (section.ids.len() - 1)
+            && field.split(|&byte| self.delimiter.ends_field(byte)).any(is_date)
+    }
+}
+
+#[inline(never)]
+fn id_past_header(place: usize, section: &Section, columns: &Columns, known: &mut Vec<u32>) -> u32 {
+    let unknown = section.ids.len() + known.len()..=place;
+    known.extend(unknown.map(|place| section.id(place, columns)));
+    known[place - section.ids.len()]
+}
+
+#[inline(always)]
+fn cell_at(column: u32, row: usize, text: Range<usize>) -> Cell {
+    Cell {
+        column,
+        row: row as u32,
+        start: text.start as u32,
+        end: text.end as u32,
+        is_escaped: false,
+    }
+}

@@ -1,0 +1,141 @@
+//! Where each converted file goes, and what it may replace there.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::names;
+use super::sink::Sink;
+use super::sources::{self, Source};
+use super::store::{self, Origin};
+use crate::Error;
+use crate::output::{Output, Seal, Snapshot, create_folder_like, is_same_file};
+use crate::report::{Code, visible};
+
+pub enum Destination {
+    /// `None` is standard output.
+    File(Option<PathBuf>),
+    Folder(PathBuf),
+    InPlace,
+}
+
+impl Destination {
+    /// Fails unless each source has a place of its own to go, where no other input is.
+    pub(super) fn check(&self, sources: &[Source], layout: Option<&Path>) -> Result<(), Error> {
+        let usage = |text: &str, help| Err(Error::new(Code::UsageArguments, text).with_help(help));
+        if let Self::File(path) = self {
+            if sources::are_many(sources) {
+                return usage(
+                    "several files need an output each",
+                    "say --out-dir DIR or --in-place",
+                );
+            }
+            let other = path.as_deref().filter(|path| !sources[0].is_at(path));
+            return other.map_or(Ok(()), |path| check_name(path, layout));
+        }
+        // A link, or an output that is an input, would have a file converted twice or lost.
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let inputs = sources.iter().filter(|_| !matches!(self, Self::InPlace));
+        let inputs = inputs.filter_map(|source| Some((real(source.path.as_ref()?), source)));
+        let mut taken: HashMap<PathBuf, &Source> = inputs.collect();
+        for source in sources.iter().filter(|source| source.is_table) {
+            let Some(path) = self.path(source) else {
+                return usage("standard input has no name to write it under", "say -o OUT instead");
+            };
+            match taken.insert(real(&path), source) {
+                None => {}
+                Some(other) if other.path == source.path => {
+                    let text = format!("{} would be replaced by its own copy", source.name);
+                    return Err(Error::new(Code::UsageOverwrite, text)
+                        .with_help("name another folder, or say --in-place if that is meant"));
+                }
+                Some(Source { name, .. }) => {
+                    return usage(
+                        &format!("{name} and {} would both be at {}", source.name, path.display()),
+                        "convert them into different folders, or leave one of them out",
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` is standard output.
+    fn path(&self, source: &Source) -> Option<PathBuf> {
+        match self {
+            Self::File(path) => path.clone(),
+            Self::InPlace => source.path.clone(),
+            Self::Folder(folder) => {
+                let name = Path::new(source.path.as_ref()?.file_name()?);
+                let path = folder.join(source.below_folder.as_deref().unwrap_or(name));
+                Some(if names::is_workbook(&path) { names::as_csv(&path) } else { path })
+            }
+        }
+    }
+
+    /// The output for `source`, which was as `snapshot` when it was opened.
+    pub(super) fn open(
+        &self,
+        source: &Source,
+        origin: &Origin,
+        snapshot: Option<Snapshot>,
+    ) -> Result<Sink, Error> {
+        let Some(path) = self.path(source) else { return Sink::new(Output::standard(), false) };
+        let is_input = match self {
+            Self::File(_) => source.is_at(&path),
+            _ => matches!(self, Self::InPlace),
+        };
+        if if is_input { origin.sheet.is_some() } else { holds_workbook(&path) } {
+            return Err(would_be_workbook(&path));
+        }
+        if let Self::Folder(_) = self {
+            let depth = source.below_folder.as_ref().map_or(0, |below| below.components().count());
+            create_folder_like(&path, source.location(), depth)?;
+        }
+        let mut out = Output::create_copy(Some(&path), source.location())?;
+        match (self, snapshot) {
+            (Self::Folder(_), _) => out.replaces_only_own(Seal::of_copy(source.location(), &path)),
+            (_, Some(snapshot)) if is_input => out.replaces_only_copy(snapshot),
+            _ => {}
+        }
+        let keeps_name = is_input || matches!(self, Self::Folder(_));
+        Sink::new(out, keeps_name && origin.is_gzip || names::is_gzip(&path))
+    }
+}
+
+/// For a file that is named as the output, and is not the table itself.
+fn check_name(path: &Path, layout: Option<&Path>) -> Result<(), Error> {
+    let error = if names::is_workbook(path) {
+        would_be_workbook(path)
+    } else if names::is_binary(path) {
+        Error::new(Code::UsageExtension, "the result is text, so this name would mislead")
+            .with_help("end the name as the input's ends; for Parquet, use the Python package")
+    } else if layout.is_some_and(|layout| is_same_file(layout, path)) {
+        Error::new(Code::UsageOverwrite, "the table would replace its layout file")
+            .with_help("give `-o` another name")
+    } else {
+        return Ok(());
+    };
+    Err(error.in_file(&path.display().to_string()))
+}
+
+fn holds_workbook(path: &Path) -> bool {
+    let mut head = [0; 8];
+    // Reading a pipe or a device would take bytes from it.
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && store::is_workbook(&head)
+}
+
+fn would_be_workbook(path: &Path) -> Error {
+    let csv = visible(names::as_csv(path).display().to_string());
+    // A workbook may have a name that ends in .csv already.
+    let other = if names::as_csv(path) == path { "with another name" } else { &csv };
+    Error::new(
+        Code::WorkbookOverwrite,
+        "the result is CSV, and is never written as or over a workbook",
+    )
+    .with_help(format!("say -o {other}, or --out-dir DIR"))
+    .in_file(&path.display().to_string())
+}

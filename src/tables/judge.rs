@@ -1,0 +1,252 @@
+//! Reads one file, or the files of one export, until their columns can be judged.
+
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+
+use super::columns::{ColumnName, FileColumn};
+use super::container::{Need, Structure};
+use super::judgement::{JudgedColumn, JudgedFile, Judgement};
+use super::overrides::Kind;
+use super::parallel::{in_parallel, lock};
+use super::passes::gather::Request;
+use super::settings::{ColumnSettings, Settings};
+use super::sources::Source;
+use super::table::{Progress, Table};
+use crate::Error;
+use crate::dates::infer::{Basis, Column, Evidence, Inference, Order, Survey, Verdict, Witness};
+use crate::report::{Code, shorten};
+
+/// Columns past this many are no evidence for those that the user named.
+const MOST_NEIGHBOURS: u32 = 1000;
+
+/// What the files say about one column.
+struct ColumnEvidence {
+    column: FileColumn,
+    settings: ColumnSettings,
+    evidence: Evidence,
+    rows: u64,
+    /// The input that first has it, and its place among the columns there.
+    first: (u32, usize),
+    /// Each input that has it, with its id there.
+    ids: Vec<(u32, u32)>,
+}
+
+/// Files share a column if it has the same name, or else the same number. The last part tells
+/// columns of one name apart.
+type Pooled = Mutex<HashMap<(String, Option<usize>, usize), ColumnEvidence>>;
+
+/// What one round of reading goes by.
+#[derive(Clone, Copy)]
+struct Round<'a> {
+    settings: &'a Settings,
+    /// Whether the columns that the user has not named are read too, as evidence.
+    reads_all: bool,
+    is_one_file: bool,
+}
+
+pub fn judge<'a>(
+    sources: &'a [Source],
+    settings: &'a Settings,
+    threads: usize,
+    progress: Progress<'a>,
+) -> Result<Judgement<'a>, Error> {
+    let files = open_all(sources, settings, threads, progress)?;
+    // Named columns mostly prove themselves, and then the others need not be read.
+    let reads_all = !settings.has_chosen_columns() || settings.layout.is_some();
+    let mut round = Round { settings, reads_all, is_one_file: files.len() == 1 };
+    let mut judgement = Judgement { settings, files, columns: Vec::new() };
+    // For each file that is still to be read, what is needed of its columns.
+    let mut unread = vec![Some(Vec::new()); judgement.files.len()];
+    let pooled = Pooled::default();
+    loop {
+        let files = judgement.files.iter_mut().zip(&mut unread);
+        let passes = in_parallel(files, threads, |(file, unread)| {
+            let Some(needs) = unread else { return Ok(()) };
+            let is_done = file.read(round, |file| file.gather(round, needs, &pooled))?;
+            unread.take_if(|_| is_done);
+            Ok::<(), Error>(())
+        });
+        passes.into_iter().collect::<Result<(), _>>()?;
+        if unread.iter().any(Option::is_some) {
+            continue;
+        }
+        let evidence = lock(&pooled).drain().map(|(_, column)| column).collect();
+        survey(&mut judgement, evidence, round)?;
+        let mut groups = judgement.columns.iter().flat_map(|column| &column.inference.groups);
+        if round.reads_all || groups.all(|group| group.verdict == Verdict::Proved) {
+            return Ok(judgement);
+        }
+        round.reads_all = true;
+        unread.fill(Some(Vec::new()));
+    }
+}
+
+/// Of several files, those that a folder gave and that are no tables are left out.
+fn open_all<'a>(
+    sources: &'a [Source],
+    settings: &Settings,
+    threads: usize,
+    progress: Progress<'a>,
+) -> Result<Vec<JudgedFile<'a>>, Error> {
+    let open = |input, source: &'a Source| {
+        let (store, snapshot) = source.open(settings.unpacking())?;
+        let mut table = Table::open(store, &settings.overrides(), threads, progress)?;
+        if sources.len() > 1 {
+            table.store.release();
+        }
+        let (structure, rows, rows_in_field, ids) = (Structure::default(), 0, None, Vec::new());
+        Ok(JudgedFile { source, input, snapshot, table, structure, rows, rows_in_field, ids })
+    };
+    let files = in_parallel(sources.iter().zip(0..), threads, |(source, input)| {
+        match open(input, source) {
+            Err(error) if sources.len() > 1 && source.is_stray(&error) => None,
+            opened => Some(opened.map_err(|error: Error| error.in_file(&source.name))),
+        }
+    });
+    files.into_iter().flatten().collect()
+}
+
+/// Judges the columns. If their cells leave one open, it goes through the rows once more.
+fn survey(
+    judgement: &mut Judgement<'_>,
+    mut pooled: Vec<ColumnEvidence>,
+    round: Round<'_>,
+) -> Result<(), Error> {
+    let files = &mut judgement.files;
+    pooled.sort_by_key(|column| column.first);
+    files.iter_mut().for_each(|file| file.ids = vec![None; pooled.len()]);
+    for (index, column) in pooled.iter().enumerate() {
+        for &(input, id) in &column.ids {
+            let file = files.partition_point(|file| file.input < input);
+            files[file].ids[index] = Some(id);
+        }
+    }
+    let has_sheet = files.iter().any(|file| file.structure.kind == Kind::Workbook);
+    let columns = pooled.iter().map(|ColumnEvidence { column, settings, evidence, .. }| {
+        let column = Column::new(evidence).named(&column.name.name);
+        column.chosen(settings.is_chosen).in_spreadsheet(has_sheet)
+    });
+    let titles: Vec<String> = files.iter().map(JudgedFile::title).collect();
+    let mut survey = Survey::new(&columns.collect::<Vec<_>>(), &titles.join("\n"));
+    if let Some(empty) = survey.relations() {
+        let mut relations = empty.clone();
+        for file in files {
+            file.read(round, |file| file.table.relate(&mut relations, &empty, &file.ids))?;
+        }
+        survey.weigh(&relations).expect("the relations came from this survey");
+    }
+    let inferences = survey.finish();
+    let judged = pooled.into_iter().zip(inferences).map(|(own, inference)| {
+        let ColumnEvidence { column: FileColumn { name, table, .. }, settings, rows, .. } = own;
+        let odd_witnesses = odd_witnesses(judgement, &inference)?;
+        Ok(JudgedColumn { name, table, settings, inference, rows, odd_witnesses })
+    });
+    judgement.columns = judged.collect::<Result<_, Error>>()?;
+    Ok(())
+}
+
+/// A title or a footer may carry a date from another source.
+fn odd_witnesses(
+    judgement: &Judgement<'_>,
+    inference: &Inference,
+) -> Result<Vec<(Order, Witness)>, Error> {
+    let mut odd = Vec::new();
+    for group in inference.groups.iter().filter(|group| matches!(group.basis, Basis::Row(_))) {
+        let lone = group.ruled_out.iter().find(|(_, cells)| cells.rows == 1 && group.rows > 1);
+        let Some((rival, cells)) = lone else { continue };
+        let table = &judgement.file_of(&cells.first).table;
+        if table.container.is_in_odd_row(&table.store, cells.first.row)? {
+            odd.push((*rival, cells.first.clone()));
+        }
+    }
+    Ok(odd)
+}
+
+impl JudgedFile<'_> {
+    /// Runs a `pass`. One file of several is then closed, as there may be thousands.
+    fn read<T>(
+        &mut self,
+        round: Round<'_>,
+        pass: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let result = pass(self);
+        if !round.is_one_file {
+            self.table.store.release();
+        }
+        result.map_err(|error| error.in_file(&self.source.name))
+    }
+
+    /// Adds the evidence of this file's columns to `pooled`, unless it has to be read again.
+    fn gather(
+        &mut self,
+        round: Round<'_>,
+        needs: &mut Vec<Need>,
+        pooled: &Pooled,
+    ) -> Result<bool, Error> {
+        let selected = round.settings.in_file(&self.table.columns.in_order())?;
+        let request = |id: u32, column: &FileColumn| {
+            let ColumnSettings { options, is_chosen, is_left_out, .. } = selected.of(column);
+            // Another file can make a date column of what has only text here.
+            let is_chosen = is_chosen || !round.is_one_file;
+            (!is_left_out || round.reads_all && id < MOST_NEIGHBOURS)
+                .then_some(Request { options, is_chosen })
+        };
+        let Some(mut gathered) = self.table.gather(self.input, &request, needs)? else {
+            return Ok(false);
+        };
+        let all = self.table.columns.in_order();
+        selected.check_names(&all)?;
+        self.structure = self.table.container.structure();
+        self.structure.non_data.add(std::mem::take(&mut gathered.non_data));
+        (self.rows, self.rows_in_field) = (gathered.rows.iter().sum(), gathered.rows_in_field);
+
+        // A record of JSON has only some of the paths, and a line of text needs no stamp.
+        let has_one_table =
+            gathered.rows.len() <= 1 && matches!(self.structure.kind, Kind::Csv | Kind::Workbook);
+        let (mut namesakes, mut pooled) = (HashMap::default(), lock(pooled));
+        for (place, (id, column)) in all.into_iter().enumerate() {
+            let settings = selected.of(&column);
+            let evidence = gathered.evidence.get_mut(id as usize).and_then(Option::take);
+            let empty = || settings.is_chosen.then(|| Evidence::new(settings.options.clone()));
+            let Some(evidence) = evidence.or_else(empty) else { continue };
+            let ColumnName { name, number } = column.name.clone();
+            let number = number.filter(|_| name.is_empty());
+            let earlier = namesakes.entry((name.clone(), number)).or_insert(0);
+            let key = (name, number, std::mem::replace(earlier, *earlier + 1));
+            let (first, ids) = ((self.input, place), vec![(self.input, id)]);
+            let rows = if has_one_table { self.rows } else { 0 };
+            let own = ColumnEvidence { column, settings, evidence, rows, first, ids };
+            match pooled.get_mut(&key) {
+                Some(known) => known.merge(own)?,
+                None => _ = pooled.insert(key, own),
+            }
+        }
+        Ok(true)
+    }
+
+    /// The text around the table, in which a date or a year is a hint.
+    fn title(&self) -> String {
+        let name = self.source.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
+        let sheet = self.table.store.origin.sheet.as_ref().map_or("", |sheet| &sheet.name);
+        format!("{}\n{sheet}\n{}", name.display(), self.structure.title)
+    }
+}
+
+impl ColumnEvidence {
+    fn merge(&mut self, mut other: Self) -> Result<(), Error> {
+        if other.first < self.first {
+            std::mem::swap(self, &mut other);
+        }
+        let is_alike = self.settings.is_chosen == other.settings.is_chosen;
+        if !is_alike || self.evidence.merge(&other.evidence).is_err() {
+            let name = shorten(&self.column.name.name);
+            let message = format!("column `{name}` is not at the same place in every file");
+            return Err(Error::new(Code::UsageArguments, message)
+                .with_help("give columns by name, not by number"));
+        }
+        self.rows += other.rows;
+        self.ids.extend(other.ids);
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Learns from a file's first lines where its stamps stand, and what they are like.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::follower::Follower;
+use super::place::Place;
+use super::stamp::{Certainty, Edge, Ending, Finder, Precision, Stamp};
+use super::times::has_time;
+use super::times::lines;
+use super::typo::Outline;
+use crate::tables::container::Chunk;
+
+/// The search ends after this many lines with a digit, or with a date.
+const MOST_LINES: usize = 5000;
+const MOST_DATED_LINES: usize = 200;
+
+const MOST_OUTLINES: usize = 12;
+
+/// A date with a time is this much likelier to be a stamp than one without.
+const WEIGHT_OF_TIME: usize = 4;
+
+/// What the stamps of a file have in common.
+pub struct Style {
+    /// Each describes every stamp of the first lines. A later line may fit only one.
+    pub places: Vec<Place>,
+    pub edge: Edge,
+    pub precision: Precision,
+    pub outlines: Vec<Outline>,
+    /// The first stamp, in the head.
+    pub first: Range<usize>,
+}
+
+/// The first date of a line.
+struct FirstDate {
+    at: usize,
+    places: Vec<Place>,
+    stamp: Stamp,
+    is_in_first_line: bool,
+    follows_time: bool,
+    /// Whether it is likelier a version or a file's name, as stack traces are full of.
+    is_weak: bool,
+}
+
+impl FirstDate {
+    fn weight(&self) -> usize {
+        match self.stamp.precision {
+            // All the weak ones together weigh less than one other.
+            _ if self.is_weak => 1,
+            Precision::Day => MOST_DATED_LINES + 1,
+            _ => (MOST_DATED_LINES + 1) * WEIGHT_OF_TIME,
+        }
+    }
+}
+
+impl Style {
+    /// `None` if the lines of `head` have no stamps.
+    pub fn detect(head: Chunk<'_>, finder: Finder<'_>) -> Option<Self> {
+        let (first_dates, lines) = first_dates(head, finder);
+        let (places, mut found) = commonest_place(&first_dates, lines)?;
+        // `6:02 da tarde` must not become six in the morning, so such a file keeps its times.
+        let unknown = found.iter().filter(|one| one.stamp.has_unknown_half).count();
+        if finder.edge.is_none() && 10 * unknown >= found.len() {
+            let edge = Some(Edge { ending: Ending::Suffix, follower: Follower::Other });
+            return Self::detect(head, Finder { edge, ..finder });
+        }
+        let has_time = commonest(&found, |stamp| stamp.precision > Precision::Day);
+        found.retain(|one| (one.stamp.precision > Precision::Day) == has_time);
+        let follower = commonest(&found, |stamp| stamp.follower);
+        found.retain(|one| one.stamp.follower.fits(follower));
+        let extent = |one: &FirstDate| one.at..one.at + one.stamp.length;
+        let mut outlines = Vec::new();
+        for outline in found.iter().map(|one| Outline::of(&head.bytes[extent(one)])) {
+            if outlines.len() < MOST_OUTLINES && !outlines.contains(&outline) {
+                outlines.push(outline);
+            }
+        }
+        Some(Self {
+            places,
+            edge: Edge { ending: commonest(&found, |stamp| stamp.ending), follower },
+            precision: commonest(&found, |stamp| stamp.precision),
+            outlines,
+            first: extent(found[0]),
+        })
+    }
+}
+
+/// The dates of the first lines, and how many lines were searched.
+fn first_dates(head: Chunk<'_>, finder: Finder<'_>) -> (Vec<FirstDate>, usize) {
+    let has_digit = |line: &Range<usize>| {
+        head.bytes[line.clone()].iter().any(|byte| byte.is_ascii_digit() || !byte.is_ascii())
+    };
+    let (mut first_dates, mut count, mut weak) = (Vec::new(), 0, 0);
+    for line in lines(head.bytes).filter(has_digit).take(MOST_LINES) {
+        count += 1;
+        let bytes = &head.bytes[line.clone()];
+        let Some((at, stamp)) = finder.in_line(bytes, &head.raw[line.clone()]) else { continue };
+        let places = Place::all_of(bytes, at);
+        let is_weak = stamp.precision == Precision::Day
+            && !matches!(places[..], [Place::Start(_), ..])
+            && (stamp.certainty < Certainty::Clear || bytes[0].is_ascii_whitespace());
+        if is_weak && weak == MOST_DATED_LINES {
+            continue;
+        }
+        weak += usize::from(is_weak);
+        let (is_in_first_line, follows_time) = (count == 1, has_time(&bytes[..at]));
+        let at = line.start + at;
+        first_dates.push(FirstDate { at, places, stamp, is_in_first_line, follows_time, is_weak });
+        if first_dates.len() - weak == MOST_DATED_LINES {
+            break;
+        }
+    }
+    (first_dates, count)
+}
+
+/// Each description of the place that weighs most, and the first_dates there.
+fn commonest_place(
+    first_dates: &[FirstDate],
+    lines: usize,
+) -> Option<(Vec<Place>, Vec<&FirstDate>)> {
+    let mut by_place = BTreeMap::<&Place, Vec<&FirstDate>>::new();
+    for one in first_dates {
+        one.places.iter().for_each(|place| by_place.entry(place).or_default().push(one));
+    }
+    // A lone date within a line is in a message, and so are a few after stamps without a year.
+    by_place.retain(|place, found| {
+        (found.len() > 1 || found[0].is_in_first_line || matches!(place, Place::Start(_)))
+            && (2 * found.len() > lines || !found.iter().all(|one| one.follows_time))
+    });
+    let weight = |found: &[&FirstDate]| found.iter().map(|one| one.weight()).sum::<usize>();
+    let best = by_place.values().min_by_key(|found| (Reverse(weight(found)), found[0].at))?;
+    let is_best = |found: &[&FirstDate]| found.iter().map(|a| a.at).eq(best.iter().map(|b| b.at));
+    let places = by_place.iter().filter(|(_, found)| is_best(found));
+    let mut places: Vec<_> = places.map(|(&place, _)| place.clone()).collect();
+    // Where the stamps start their lines, a date after a word is in a message.
+    places.truncate(if matches!(places[0], Place::Start(_)) { 1 } else { places.len() });
+    Some((places, best.clone()))
+}
+
+/// The value that most of `found`, which is not empty, have. Of equals it is the first.
+fn commonest<T: PartialEq>(found: &[&FirstDate], value: impl Fn(&Stamp) -> T) -> T {
+    let weight = |own: &T| {
+        found.iter().filter(|one| value(&one.stamp) == *own).map(|one| one.weight()).sum::<usize>()
+    };
+    let values = found.iter().map(|one| value(&one.stamp));
+    values.min_by_key(|own| Reverse(weight(own))).expect("a place has a stamp")
+}

@@ -1,0 +1,106 @@
+//! Notices a log or a chat export that is given as if it were a table.
+
+use std::ops::Range;
+
+use super::follower::Follower;
+use super::stamp::{Finder, Precision};
+use super::style::Style;
+use super::times::lines;
+use super::times::partial_stamp;
+use crate::Error;
+use crate::dates::infer::GivenFormat;
+use crate::report::{Code, shorten};
+use crate::tables::container::{Chunk, Malformed};
+
+/// Lines among which the first stamps are looked for, and how many of those decide.
+const MOST_LINES: usize = 200;
+const MOST_STAMPS: usize = 5;
+
+const DELIMITERS: &[u8] = b",;\t|";
+
+/// Fails if a delimiter stands within the stamps, so that as CSV only half of each would be a cell.
+pub fn refuse_split_stamps(head: Chunk<'_>) -> Result<(), Malformed> {
+    let finder = Finder { encoding: head.encoding, format: None, edge: None };
+    let mut split: Vec<Range<usize>> = Vec::new();
+    for line in lines(head.bytes).take(MOST_LINES) {
+        let bytes = &head.bytes[line.clone()];
+        let stamp = may_split_time(bytes).then(|| finder.at_start(&head.raw[line.clone()]));
+        let Some(stamp) = stamp.flatten().filter(|stamp| stamp.precision > Precision::Day) else {
+            continue;
+        };
+        let (text, rest) = bytes.split_at(stamp.length);
+        let message = rest.split(|byte| b",;\t".contains(byte)).next().unwrap_or_default();
+        let words = message.split(u8::is_ascii_whitespace).filter(|word| has_letter(word)).count();
+        let is_parted = matches!(stamp.follower, Follower::Separator(_));
+        let has_fraction = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count() >= 3;
+        // One word may be the name of a zone, in a column of times.
+        let is_message = words > 1 || words == 1 && (is_parted || has_fraction);
+        if is_message && text.iter().any(|byte| DELIMITERS.contains(byte)) {
+            split.push(line.start..line.start + stamp.length);
+        } else if matches!(stamp.follower, Follower::Separator(',' | ';') | Follower::Joint(',')) {
+            break;
+        }
+        if split.len() == MOST_STAMPS {
+            break;
+        }
+    }
+    let Some(first) = split.first().filter(|first| !has_header(head, first.start)) else {
+        return Ok(());
+    };
+    let error =
+        Error::new(Code::TableIsText, "this looks like a log or a chat export, not a table")
+            .with_help("say --input text to convert its stamps; if it is a table, say --input csv");
+    let mark = head.mark_text(first.clone(), "as CSV, this stamp would be cut in two");
+    Err(Malformed { error, marks: vec![mark] })
+}
+
+/// A cheap test, which nearly every row of a real table fails.
+fn may_split_time(line: &[u8]) -> bool {
+    let start = &line[..line.len().min(40)];
+    memchr::memchr2_iter(b',', b';', start).any(|at| match &line[at + 1..] {
+        [b'0'..=b'9', b':', ..] | [b'0'..=b'9', b'0'..=b'9', b':', ..] => line[at] == b';',
+        [b' ' | 0x80..=0xFF, ..] => true,
+        _ => matches!(line[..at], [.., b':' | b'.', _, _, b':' | b'.', _, _]),
+    })
+}
+
+fn has_letter(text: &[u8]) -> bool {
+    text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+}
+
+/// Whether a line before `first` has no digit at its start, and as many fields as most rows after.
+fn has_header(head: Chunk<'_>, first: usize) -> bool {
+    let fields = |line: &[u8]| {
+        let unquoted = line.split(|&byte| byte == b'"').step_by(2).flatten();
+        unquoted.filter(|byte| b",;".contains(byte)).count() + 1
+    };
+    let (above, below) = head.bytes.split_at(first);
+    let rows = lines(below).take(MOST_LINES).map(|line| &below[line]);
+    let widths: Vec<_> = rows.filter(|row| row[0].is_ascii_digit()).map(fields).collect();
+    lines(above).map(|line| &above[line]).filter(|line| !line[0].is_ascii_digit()).any(|line| {
+        let width = fields(line);
+        4 * widths.iter().filter(|&&own| own == width).count() >= 3 * widths.len()
+    })
+}
+
+/// Advice for a file that has no date column as CSV, but has stamps.
+pub fn advice(head: Chunk<'_>, format: Option<&GivenFormat>) -> Option<String> {
+    let stamp = &head.raw[first_stamp(head, format)?];
+    let stamp = shorten(&*head.encoding.decode_without_bom_handling(stamp).0);
+    Some(format!(
+        "if this is a log or a chat export, with stamps such as `{stamp}`, say --input text"
+    ))
+}
+
+/// The first stamp that `--input text` would find or complain of, as a range of `head`.
+fn first_stamp(head: Chunk<'_>, format: Option<&GivenFormat>) -> Option<Range<usize>> {
+    let finder = Finder { encoding: head.encoding, format, edge: None };
+    let Some(style) = Style::detect(head, finder) else { return partial_stamp(head) };
+    let after = head.bytes.get(style.first.end);
+    let before = head.bytes[..style.first.start].last();
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| b",;\t|\"\r\n".contains(byte));
+    let line = lines(head.bytes).find(|line| line.contains(&style.first.start))?;
+    // Quotes alone do not make a cell, as `time="…"` shows.
+    let has_key = head.bytes[line.start..style.first.start].ends_with(b"=\"");
+    (has_key || !is_edge(before) || !is_edge(after)).then_some(style.first)
+}

@@ -1,0 +1,152 @@
+//! What stops nothing, but was left out or assumed in reading a file.
+
+use crate::dates::infer::{Order, Spelling, Witness};
+use crate::dates::notes::Note;
+use crate::dates::notes::SettingName::{self, Column, NoHeader, Skip};
+use crate::dates::notes::note::text;
+use crate::report::{Class, Code, Message, counted, shorten};
+use crate::tables::judgement::JudgedFile;
+use crate::tables::overrides::Kind;
+use crate::tables::wording::Wording;
+use crate::{Error, limits};
+
+impl Wording<'_> {
+    /// The warnings about the files and their date columns, and remarks on what is no data.
+    pub fn warnings(&self) -> Result<Vec<Message>, Error> {
+        let files = &self.judgement.files;
+        let of_columns = self.judgement.date_columns().flat_map(|(index, column)| {
+            let odd = column.odd_witnesses.iter().map(move |one| self.odd_witness(index, one));
+            self.subjects.warnings(index).into_iter().chain(odd)
+        });
+        let warnings = files.iter().flat_map(of_structure).chain(of_columns);
+        let mut all = self.messages(warnings.take(limits::ERRORS_SHOWN))?;
+        let kinds = [bare_formulas, serials_from_1904, date_in_key, merged_keys, non_data];
+        // Each kind once, for the first file that has it.
+        for kind in kinds {
+            if let Some((file, note)) =
+                files.iter().find_map(|file| Some((file, kind(self, file)?)))
+            {
+                let mut message = self.message(&note)?;
+                message.set_file(&file.source.name);
+                all.push(message);
+            }
+        }
+        Ok(all)
+    }
+
+    fn odd_witness(&self, column: usize, (rival, cell): &(Order, Witness)) -> Note {
+        let (row, label, help) = match self.judgement.file_of(cell).structure.kind {
+            Kind::Text => (
+                "line",
+                "its time is not written like the others",
+                text!(
+                    "if this line was pasted into a message, it proves nothing: say {}",
+                    SettingName::Order
+                ),
+            ),
+            _ => (
+                "row, which may be a footer",
+                "in a row that is unlike the others",
+                text!(
+                    "if this is a title or a footer, it proves nothing about the data: delete it"
+                ),
+            ),
+        };
+        let name = &self.subjects.all[column].label;
+        Note::new(
+            Code::DatesWeakProof,
+            format!("{rival} is ruled out for {name} by only one {row}"),
+        )
+        .quoting(cell, label)
+        .with_help(help)
+    }
+}
+
+fn cell(file: &JudgedFile<'_>, offset: u64, text: &str) -> Witness {
+    Witness { input: file.input, row: offset, text: text.to_owned() }
+}
+
+fn of_structure(file: &JudgedFile<'_>) -> impl Iterator<Item = Note> + use<> {
+    let in_title = file.structure.date_in_title.as_ref().map(|(offset, text)| {
+        Note::new(Code::TableDateInTitle, "dates above the header are left as they are")
+            .quoting(&cell(file, *offset, text), "taken for part of a title")
+            .with_help(text!(
+                "if their rows are data, say {}, or {} with the number of title lines",
+                NoHeader,
+                Skip
+            ))
+    });
+    let in_field = file.rows_in_field.map(|offset| {
+        Note::new(Code::TableRowsInField, "a quoted field holds what looks like whole rows")
+            .quoting(&cell(file, offset, "\""), "the field starts here")
+            .with_help("their dates are left as they are; if the quote is a stray one, delete or double it")
+    });
+    in_title.into_iter().chain(in_field)
+}
+
+fn non_data(wording: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    let structure = &file.structure;
+    let (offset, text) = structure.non_data.sample.as_ref()?;
+    let sample = &cell(file, *offset, text);
+    let text = match wording.judgement.files.iter().map(|file| file.structure.non_data.rows).sum() {
+        _ if structure.kind == Kind::Text => text!(
+            "dates that are not placed or followed like the stamps stay as they are; one is on {}",
+            sample
+        ),
+        1 => text!("{} is a heading, a total or a footer, and stays as it is", sample),
+        rows => text!(
+            "{} are headings, totals or footers, and stay as they are; one is {}",
+            counted(rows, "row"),
+            sample
+        ),
+    };
+    let is_above = structure.header.is_some_and(|header| *offset < header);
+    let is_dated_title = is_above && structure.non_data.is_sample_a_date;
+    let code = if is_dated_title { Code::TableDateInTitle } else { Code::TableNotData };
+    Some(Note { class: Class::Remark, ..Note::new(code, text) })
+}
+
+fn bare_formulas(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    let count =
+        Some(file.table.store.origin.sheet.as_ref()?.bare_formulas).filter(|&count| count > 0)?;
+    let text = format!("the sheet has {} with no stored result", counted(count, "formula"));
+    let help =
+        "such a cell is read as empty; open the workbook in a spreadsheet program, and save it";
+    Some(Note::new(Code::WorkbookNoResult, text).with_help(help))
+}
+
+/// A bare number may have been pasted from another workbook, so it is not read by this one's system.
+fn serials_from_1904(wording: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    file.table.store.origin.sheet.as_ref().filter(|sheet| sheet.is_1904)?;
+    let (column, _) = wording.judgement.date_columns().find(|(_, column)| {
+        column.inference.groups.iter().any(|group| group.format.spelling == Spelling::Serial)
+    })?;
+    let text = format!(
+        "the workbook counts days from 1904, but the serial numbers in {} are read as days from 1900",
+        wording.subjects.all[column].label
+    );
+    let help = "if they were made in this workbook, they come out four years and a day early;\n\
+                to have them read right, format them as dates in a spreadsheet program";
+    Some(Note::new(Code::WorkbookDateSystem, text).with_help(help))
+}
+
+fn date_in_key(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    let key = shorten(file.structure.date_in_key.as_ref()?);
+    Some(Note::new(
+        Code::TableNotData,
+        format!("dates that are keys stay as they are; one is `{key}`"),
+    ))
+}
+
+fn merged_keys(wording: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    let has_dates = |path: &&String| {
+        wording.judgement.date_columns().any(|(_, column)| column.name.name.starts_with(*path))
+    };
+    let text = text!(
+        "the keys at `{}` hold like records, so their dates are judged together; \
+         to judge one alone, name its path with {}",
+        shorten(file.structure.merged_keys.iter().find(has_dates)?),
+        Column
+    );
+    Some(Note::new(Code::JsonMergedKeys, text))
+}

@@ -1,0 +1,214 @@
+//! The first pass: the evidence of every column.
+//!
+//! Most of a table is plainly not dates. A column that starts with many values and no date is only
+//! sampled, and is read in full after all if the sample has dates.
+
+use super::chunks::{Buffers, ChunkReader, Worker};
+use crate::Error;
+use crate::dates::infer::{Evidence, Options};
+use crate::tables::columns::FileColumn;
+use crate::tables::container::{CellList, Chunk, Need, NonDataRows};
+use crate::tables::table::Table;
+
+/// Rows that decide which columns are sampled, and the values that such a column must have in them.
+const PROBED_ROWS: u32 = 96;
+const FEWEST_OTHERS: u64 = 48;
+
+/// The probed rows are at most this part of the file, so that the sample of the rest is not tiny.
+const PROBED_PART: u64 = 8;
+
+/// Places in one file at which another table is looked for.
+const MOST_BREAKS: usize = 500;
+
+/// How a column is to be read.
+pub struct Request {
+    pub options: Options,
+    /// Whether every cell must be read, whatever the first ones look like.
+    pub is_chosen: bool,
+}
+
+/// Says how each column is to be read, or that it is not.
+pub type Requests<'a> = &'a (dyn Fn(u32, &FileColumn) -> Option<Request> + Sync);
+
+#[derive(Default)]
+pub struct Gathered {
+    /// By column id. A witness's row is the offset of its cell.
+    pub evidence: Vec<Option<Evidence>>,
+    /// By body.
+    pub rows: Vec<u64>,
+    /// The rows within the bodies that are no data.
+    pub non_data: NonDataRows,
+    /// The offset of the first quoted field that seems to have swallowed rows.
+    pub rows_in_field: Option<u64>,
+    breaks: Vec<u64>,
+}
+
+impl Table<'_> {
+    /// Reads every row, and what `needs` asks of each column. Witnesses get `input` as theirs.
+    ///
+    /// `None` asks for another pass, as this one has shown more tables, or dates in a sampled column.
+    pub fn gather(
+        &mut self,
+        input: u32,
+        requests: Requests<'_>,
+        needs: &mut Vec<Need>,
+    ) -> Result<Option<Gathered>, Error> {
+        if needs.is_empty() {
+            *needs = self.probe(requests)?;
+        }
+        let start = || Gatherer::new(self, input, requests, needs);
+        let mut gathered = Gathered::default();
+        self.pass(start, None)?.into_iter().for_each(|worker| gathered.merge(worker.gathered));
+
+        let mut is_short = false;
+        for (need, evidence) in needs.iter_mut().zip(&gathered.evidence) {
+            let (dates, others) = evidence.as_ref().map_or((0, 0), Evidence::dates_and_others);
+            // Serial numbers count as other values here, and up to 21 of those may stand for a date.
+            if *need == Need::Sample && dates > 0 && 32 * dates >= others {
+                (*need, is_short) = (Need::All, true);
+            }
+        }
+        let has_changed =
+            self.container.find_tables(&self.store, &self.columns, &gathered.breaks)?;
+        // The ids start again if the columns were cleared.
+        needs.truncate(self.columns.count());
+        Ok((!has_changed && !is_short).then_some(gathered))
+    }
+
+    /// What is needed of each column that the first rows have.
+    fn probe(&self, requests: Requests<'_>) -> Result<Vec<Need>, Error> {
+        let mut probe = Gatherer::new(self, 0, requests, &[]);
+        let sizes = std::iter::successors(Some(4 << 10), |size| Some(size * 4)).take(6);
+        let most = usize::try_from(self.store.length() / PROBED_PART).unwrap_or(usize::MAX);
+        for size in sizes.take_while(|&size| size / 4 < most).map(|size| size.min(most)) {
+            let mut buffers = Buffers::default();
+            // The pass itself reports what is malformed.
+            let Ok(Some(chunk)) = ChunkReader::new(self, size).next(&mut buffers) else { break };
+            probe.cells.clear();
+            if self.container.split(chunk, &self.columns, &mut probe.cells).is_ok()
+                && probe.cells.rows >= PROBED_ROWS
+            {
+                let cells = &mut probe.cells.cells;
+                let first_rows = cells.chunk_by(|a, b| a.row == b.row).take(PROBED_ROWS as usize);
+                cells.truncate(first_rows.map(<[_]>::len).sum());
+                probe.work(chunk)?;
+                break;
+            }
+        }
+        let need = |id: u32| {
+            let counts = probe
+                .gathered
+                .evidence
+                .get(id as usize)
+                .and_then(Option::as_ref)
+                .map(Evidence::dates_and_others);
+            match (requests(id, &self.columns.get(id)), counts) {
+                (None, _) => Need::Nothing,
+                (Some(Request { is_chosen: false, .. }), Some((0, FEWEST_OTHERS..))) => {
+                    Need::Sample
+                }
+                _ => Need::All,
+            }
+        };
+        Ok((0..self.columns.count() as u32).map(need).collect())
+    }
+}
+
+impl Gathered {
+    fn merge(&mut self, other: Self) {
+        self.evidence.resize(self.evidence.len().max(other.evidence.len()), None);
+        for (own, more) in self.evidence.iter_mut().zip(other.evidence) {
+            match (own, more) {
+                (Some(own), Some(more)) => {
+                    own.merge(&more).expect("a column has the same options on every thread")
+                }
+                (own, more) => *own = own.take().or(more),
+            }
+        }
+        self.rows.resize(self.rows.len().max(other.rows.len()), 0);
+        self.rows.iter_mut().zip(other.rows).for_each(|(rows, more)| *rows += more);
+        self.non_data.add(other.non_data);
+        self.rows_in_field = self.rows_in_field.into_iter().chain(other.rows_in_field).min();
+        self.breaks.extend(other.breaks);
+        self.breaks.sort_unstable();
+        self.breaks.dedup();
+        self.breaks.truncate(MOST_BREAKS);
+    }
+}
+
+struct Gatherer<'a> {
+    table: &'a Table<'a>,
+    input: u32,
+    requests: Requests<'a>,
+    cells: CellList<'a>,
+    /// By column id, whether its request has been looked up.
+    is_known: Vec<bool>,
+    gathered: Gathered,
+}
+
+impl<'a> Gatherer<'a> {
+    fn new(table: &'a Table<'a>, input: u32, requests: Requests<'a>, needs: &'a [Need]) -> Self {
+        Self {
+            table,
+            input,
+            requests,
+            cells: CellList::new(needs, Need::All),
+            is_known: Vec::new(),
+            gathered: Gathered::default(),
+        }
+    }
+
+    #[cold]
+    fn add_column(&mut self, id: u32) {
+        let (index, length) = (id as usize, self.is_known.len().max(id as usize + 1));
+        self.is_known.resize(length, false);
+        self.gathered.evidence.resize(length, None);
+        self.is_known[index] = true;
+        let mut evidence = (self.requests)(id, &self.table.columns.get(id))
+            .map(|request| Evidence::new(request.options));
+        evidence.iter_mut().for_each(|evidence| evidence.set_input(self.input));
+        self.gathered.evidence[index] = evidence;
+    }
+}
+
+impl<'a> Worker<'a> for Gatherer<'a> {
+    fn cells(&mut self) -> &mut CellList<'a> {
+        &mut self.cells
+    }
+
+    fn work(&mut self, chunk: Chunk<'_>) -> Result<(), Error> {
+        let (container, cells) = (&*self.table.container, std::mem::take(&mut self.cells.cells));
+        let (mut buffer, mut last_non_data, mut non_data_rows) = (Vec::new(), None, 0);
+        for &cell in &cells {
+            if self.is_known.get(cell.column as usize) != Some(&true) {
+                self.add_column(cell.column);
+            }
+            let Gathered { evidence, non_data, .. } = &mut self.gathered;
+            let Some(evidence) = &mut evidence[cell.column as usize] else { continue };
+            let (text, offset) =
+                (chunk.text(cell, container, &mut buffer), chunk.offset + u64::from(cell.start));
+            evidence.push_unless(text, offset, 1, || {
+                let is_non_data = container.is_non_data(chunk, cell);
+                if is_non_data && last_non_data.replace(cell.row) != Some(cell.row) {
+                    non_data_rows += 1;
+                    non_data.add(NonDataRows::one(
+                        offset,
+                        String::from_utf8_lossy(text).into_owned(),
+                        false,
+                    ));
+                }
+                is_non_data
+            });
+        }
+        self.cells.cells = cells;
+
+        let Gathered { rows, rows_in_field, breaks, .. } = &mut self.gathered;
+        rows.resize(rows.len().max(chunk.body + 1), 0);
+        rows[chunk.body] += u64::from(self.cells.rows.saturating_sub(non_data_rows));
+        *rows_in_field =
+            rows_in_field.or(self.cells.rows_in_field.map(|at| chunk.offset + at as u64));
+        let room = MOST_BREAKS.saturating_sub(breaks.len());
+        breaks.extend(self.cells.breaks.iter().take(room).map(|&at| chunk.offset + at as u64));
+        Ok(())
+    }
+}

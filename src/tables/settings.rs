@@ -1,0 +1,201 @@
+//! How each column is to be read: the flags, over a layout if there is one.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use jiff::Timestamp;
+use jiff::tz::Offset;
+
+use super::columns::FileColumn;
+use super::layout::{Layout, OrderList, Rule};
+use super::overrides::{FileSettings, Kind, Overrides};
+use super::selector::{Selector, Wanted};
+use super::store::Unpacking;
+use crate::Error;
+use crate::dates::infer::{
+    Calendar, GivenFormat, Language, Options, Policy, Serials, Swaps, Years,
+};
+
+/// What the user says about the dates. Each field is the flag of its name.
+#[derive(Default)]
+pub struct Given {
+    pub column: Vec<String>,
+    pub order: Vec<Scoped<OrderList>>,
+    pub years: Vec<Scoped<Years>>,
+    pub calendar: Vec<Scoped<Calendar>>,
+    pub language: Option<Language>,
+    pub serials: Option<Serials>,
+    pub from: Option<GivenFormat>,
+    pub guess: bool,
+    pub unswap: bool,
+    pub layout: Option<PathBuf>,
+}
+
+/// A value for all columns, or with `COLUMN=` before it for one.
+#[derive(Clone)]
+pub struct Scoped<T> {
+    pub column: Option<String>,
+    pub value: T,
+}
+
+impl<T: FromStr<Err: Display>> FromStr for Scoped<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (column, value) =
+            text.rsplit_once('=').map_or((None, text), |(column, value)| (Some(column), value));
+        let value = value.parse().map_err(|error: T::Err| error.to_string())?;
+        Ok(Self { column: column.map(str::to_owned), value })
+    }
+}
+
+pub struct Settings {
+    pub file: FileSettings,
+    pub policy: Policy,
+    pub layout: Option<PathBuf>,
+    /// The columns to read. With none, all that are mostly dates.
+    chosen: Vec<Wanted>,
+    chosen_texts: Vec<String>,
+    /// For one column or for all. A later rule overrides an earlier one.
+    rules: Vec<(Option<Wanted>, Rule)>,
+    current_year: i16,
+}
+
+/// The settings, with their columns looked up in one file.
+pub(super) struct Selected<'a> {
+    settings: &'a Settings,
+    chosen: Vec<Selector<'a>>,
+    scopes: Vec<Option<Selector<'a>>>,
+}
+
+/// How one column is read.
+#[derive(Clone)]
+pub struct ColumnSettings {
+    pub options: Options,
+    /// Whether the user named it.
+    pub is_chosen: bool,
+    /// Whether the user named only others, so that it is at most evidence for those.
+    pub is_left_out: bool,
+    /// The only formats that the layout allows, if it lists any.
+    pub formats: Option<Vec<String>>,
+}
+
+impl Settings {
+    pub fn new(given: Given, file: FileSettings) -> Result<Self, Error> {
+        let layout = given.layout.as_deref().map(Layout::read).transpose()?.unwrap_or_default();
+        let mut chosen: Vec<_> = given.column.iter().map(|text| Wanted::from_flag(text)).collect();
+        let mut rules = Vec::new();
+        for rule in layout.columns {
+            chosen.push(rule.wanted());
+            // A layout vouches for the order, but not for what a spreadsheet did to a later file.
+            let swaps = rule.swaps.or(Some(Swaps::Doubt));
+            rules.push((Some(rule.wanted()), Rule { swaps, ..rule }));
+        }
+        let for_all = given.order.iter().filter(|order| order.column.is_none());
+        let orders: Vec<_> = for_all.flat_map(|order| order.value.0.clone()).collect();
+        let ordered = |order: OrderList| Rule {
+            swaps: (order.0.len() == 1).then_some(Swaps::Keep),
+            order: Some(order),
+            ..Rule::default()
+        };
+        rules.extend((!orders.is_empty()).then(|| (None, ordered(OrderList(orders)))));
+        let for_one = given.order.into_iter().filter(|order| order.column.is_some());
+        rules.extend(scoped(for_one.collect(), ordered));
+        rules.extend(scoped(given.years, |years| Rule { years: Some(years), ..Rule::default() }));
+        rules.extend(scoped(given.calendar, |calendar| Rule {
+            calendar: Some(calendar),
+            ..Rule::default()
+        }));
+        let Given { serials, language, from, .. } = given;
+        let swaps = given.unswap.then_some(Swaps::Repair);
+        rules.push((None, Rule { serials, language, from, swaps, ..Rule::default() }));
+        Ok(Self {
+            file: file.or(layout.file),
+            policy: if given.guess { Policy::Guess } else { Policy::Proof },
+            layout: given.layout,
+            chosen_texts: chosen.iter().map(|wanted| wanted.text.clone()).collect(),
+            chosen,
+            rules,
+            current_year: current_year(),
+        })
+    }
+
+    pub fn has_chosen_columns(&self) -> bool {
+        !self.chosen.is_empty()
+    }
+
+    pub(super) fn unpacking(&self) -> Unpacking {
+        Unpacking {
+            encoding: self.file.encoding,
+            sheet: self.file.sheet.clone(),
+            is_workbook: self.file.input.map(|kind| kind == Kind::Workbook),
+        }
+    }
+
+    pub fn overrides(&self) -> Overrides<'_> {
+        Overrides {
+            file: &self.file,
+            columns: &self.chosen_texts,
+            format: self.rules.iter().rev().find_map(|(_, rule)| rule.from.as_ref()),
+        }
+    }
+
+    /// `known` are the columns that the file's first rows have.
+    pub(super) fn in_file(&self, known: &[(u32, FileColumn)]) -> Result<Selected<'_>, Error> {
+        let chosen = self.chosen.iter().map(|wanted| wanted.among(known));
+        let scopes = self.rules.iter().map(|(scope, _)| scope.as_ref().map(|one| one.among(known)));
+        Ok(Selected {
+            settings: self,
+            chosen: chosen.collect::<Result<_, _>>()?,
+            scopes: scopes.map(Option::transpose).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl Selected<'_> {
+    pub fn of(&self, column: &FileColumn) -> ColumnSettings {
+        let is_chosen =
+            column.is_chosen || self.chosen.iter().any(|selector| selector.matches(column));
+        let is_left_out = !is_chosen && !self.chosen.is_empty();
+        let (mut options, mut formats) = (Options::new(self.settings.current_year), None);
+        for (scope, (_, rule)) in self.scopes.iter().zip(&self.settings.rules) {
+            if !is_left_out && scope.as_ref().is_none_or(|selector| selector.matches(column)) {
+                rule.apply(&mut options);
+                formats = rule.formats.clone().or(formats);
+            }
+        }
+        ColumnSettings { options, is_chosen, is_left_out, formats }
+    }
+
+    /// Fails if a column that the user named is not among `all` those of the file.
+    pub fn check_names(&self, all: &[(u32, FileColumn)]) -> Result<(), Error> {
+        let Settings { chosen, rules, layout, .. } = self.settings;
+        let origin = if layout.is_some() { "the layout" } else { "--column" };
+        let chosen = self.chosen.iter().zip(chosen).map(|(found, wanted)| (found, wanted, origin));
+        let scopes = self.scopes.iter().zip(rules).filter_map(|(found, (wanted, _))| {
+            Some((found.as_ref()?, wanted.as_ref()?, "COLUMN="))
+        });
+        let is_absent = |found: &Selector<'_>| !all.iter().any(|(_, column)| found.matches(column));
+        match chosen.chain(scopes).find(|(found, ..)| is_absent(found)) {
+            Some((_, wanted, origin)) => Err(wanted.not_found(all, origin)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A rule for each value of a flag. Those for one column come last, so that they override.
+fn scoped<T>(mut values: Vec<Scoped<T>>, rule: impl Fn(T) -> Rule) -> Vec<(Option<Wanted>, Rule)> {
+    values.sort_by_key(|value| value.column.is_some());
+    let each = values.into_iter();
+    each.map(|Scoped { column, value }| (column.as_deref().map(Wanted::from_flag), rule(value)))
+        .collect()
+}
+
+/// `SOURCE_DATE_EPOCH` stands in for the clock, so that a guess can be reproduced.
+fn current_year() -> i16 {
+    let fixed = std::env::var("SOURCE_DATE_EPOCH")
+        .ok()
+        .and_then(|seconds| Timestamp::from_second(seconds.parse().ok()?).ok());
+    Offset::UTC.to_datetime(fixed.unwrap_or_else(Timestamp::now)).year()
+}

@@ -1,0 +1,42 @@
+//! How a file was stored.
+
+use encoding_rs::Encoding;
+
+const ZIP_START: &[u8] = b"PK\x03\x04";
+
+/// The container of xls, and of every encrypted Office file.
+pub const COMPOUND_FILE_START: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+
+/// How a file was stored.
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub byte_order_mark: Vec<u8>,
+    /// The encoding that it was turned into UTF-8 from.
+    pub utf16: Option<&'static Encoding>,
+    /// The sheet that was turned into CSV.
+    pub sheet: Option<SheetFacts>,
+    pub is_gzip: bool,
+    /// Where the text starts.
+    pub(super) start: u64,
+}
+
+/// What a sheet's CSV does not show.
+#[derive(Clone)]
+pub struct SheetFacts {
+    pub name: String,
+    /// The formulas that have no stored result, and so gave empty cells.
+    pub bare_formulas: u64,
+    /// Whether the workbook counts days from 1904.
+    pub is_1904: bool,
+}
+
+impl Origin {
+    pub(super) fn is_utf8(&self) -> bool {
+        !self.byte_order_mark.is_empty() || self.utf16.is_some() || self.sheet.is_some()
+    }
+}
+
+/// Whether a file that starts with `head` is a zip archive or an Office file, as workbooks are.
+pub fn is_workbook(head: &[u8]) -> bool {
+    head.starts_with(ZIP_START) || head.starts_with(COMPOUND_FILE_START)
+}

@@ -1,0 +1,100 @@
+//! Turns the notes on a judgement into messages, with their cells shown in their files.
+
+use super::container::Pointer;
+use super::judgement::{JudgedColumn, Judgement};
+use crate::Error;
+use crate::dates::infer::Witness;
+use crate::dates::notes::note::text;
+use crate::dates::notes::{Dialect, Note, Setting, Subject, Subjects, Text};
+use crate::report::{Message, shorten, visible};
+
+/// How the front end spells settings.
+pub type Spell = fn(&[Setting]) -> String;
+
+pub struct Wording<'a> {
+    pub judgement: &'a Judgement<'a>,
+    pub subjects: Subjects<'a>,
+    spell: Spell,
+}
+
+impl<'a> Wording<'a> {
+    pub fn new(judgement: &'a Judgement<'a>, spell: Spell) -> Self {
+        let subject = |column: &'a JudgedColumn| {
+            // Files of one export may have a column at different places.
+            let is_number_sure =
+                column.table == 0 && (judgement.files.len() == 1 || column.name.name.is_empty());
+            let number = column.name.number.filter(|_| is_number_sure);
+            Subject {
+                label: label(column),
+                key: number.map_or_else(|| column.name.name.clone(), |number| number.to_string()),
+                inference: &column.inference,
+                is_taken: column.is_taken(),
+            }
+        };
+        let all = judgement.columns.iter().map(subject).collect();
+        let has_layout = judgement.settings.layout.is_some();
+        Self { judgement, subjects: Subjects { all, has_layout }, spell }
+    }
+
+    pub fn line(&self, cell: &Witness) -> Result<u64, Error> {
+        self.judgement.file_of(cell).table.line(cell.row)
+    }
+
+    pub fn message(&self, note: &Note) -> Result<Message, Error> {
+        let mut message = Message::new(note.code, &note.text.spelled(self));
+        message.class = note.class;
+        let mut help = Vec::new();
+        if let Some(first) = note.quotes.first() {
+            let file = self.judgement.file_of(&first.cell);
+            // An excerpt is of one file.
+            let (here, elsewhere): (Vec<_>, Vec<_>) =
+                note.quotes.iter().partition(|quote| quote.cell.input == file.input);
+            help.extend(elsewhere.iter().map(|quote| text!("{}: {}", &quote.cell, &*quote.label)));
+            let pointers =
+                here.iter().map(|one| Pointer::new(one.cell.row, one.span.clone(), &one.label));
+            file.table.point_at(&mut message, &pointers.collect::<Vec<_>>())?;
+            message.set_file(&file.source.name);
+        } else {
+            message.set_line(note.text.cited().map_or(Ok(1), |cell| self.line(cell))?);
+        }
+        help.extend_from_slice(&note.help);
+        if !help.is_empty() {
+            message.set_help(&Text::joined(help, "\n").spelled(self));
+        }
+        Ok(message)
+    }
+
+    pub fn messages(&self, notes: impl IntoIterator<Item = Note>) -> Result<Vec<Message>, Error> {
+        notes.into_iter().map(|note| self.message(&note)).collect()
+    }
+}
+
+impl Dialect for Wording<'_> {
+    fn settings(&self, settings: &[Setting]) -> String {
+        (self.spell)(settings)
+    }
+
+    fn place(&self, cell: &Witness) -> String {
+        // A file that can no longer be read is reported where its line is next needed.
+        let line = self.line(cell).map_or("a line".to_owned(), |line| format!("line {line}"));
+        match self.judgement.files.len() {
+            1 => line,
+            _ => format!("{line} of {}", visible(&self.judgement.file_of(cell).source.name)),
+        }
+    }
+}
+
+/// "column 2 (`born`)".
+fn label(column: &JudgedColumn) -> String {
+    let name = shorten(&column.name.name);
+    let text = match column.name.number {
+        // A path is given whole, as it has no number to stand for it in a flag.
+        None => format!("column `{}`", column.name.name),
+        Some(number) if name.is_empty() => format!("column {number}"),
+        Some(number) => format!("column {number} (`{name}`)"),
+    };
+    match column.table {
+        0 => text,
+        table => format!("{text} of table {}", table + 1),
+    }
+}

@@ -1,0 +1,67 @@
+//! One sheet of an xlsx, xls or ods workbook as CSV.
+//!
+//! calamine reads the cells. It allocates whatever a file asks for, and a failed allocation cannot
+//! be caught, so [`zipped`] and [`xls`] measure the file first.
+
+mod choice;
+mod errors;
+mod grid;
+mod ods;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod value;
+mod xls;
+mod zipped;
+
+use std::cell::Cell;
+use std::io::{BufReader, Read, Seek, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use self::reader::Workbook;
+use super::store::SheetFacts;
+use crate::Error;
+
+/// Writes one sheet as CSV (RFC 4180, in UTF-8).
+///
+/// Record n and field m are the sheet's row n and column m. Dates and times are in ISO 8601.
+/// `sheet` is a name, or else a number from 1. Without it, the one visible sheet with cells is read.
+///
+/// # Errors
+///
+/// If the file is no workbook, is encrypted, damaged or past a limit, or if no one sheet with cells
+/// is chosen; nothing has been written then. Also if `out` fails.
+pub fn write_csv(
+    file: impl Read + Seek,
+    sheet: Option<&str>,
+    out: &mut impl Write,
+) -> Result<SheetFacts, Error> {
+    let (facts, grid) = catch_panic(|| {
+        let mut workbook = Workbook::open(BufReader::new(file))?;
+        let sheet = choice::choose(&mut workbook, sheet)?;
+        let grid = workbook.read(&sheet)?;
+        let (bare_formulas, is_1904) = (workbook.bare_formulas, workbook.is_1904());
+        Ok((SheetFacts { name: sheet.name, bare_formulas, is_1904 }, grid))
+    })?;
+    grid.write(out).map_err(Error::writing)?;
+    Ok(facts)
+}
+
+/// calamine panics on some damaged files. That becomes an error, and its message is not printed.
+fn catch_panic<T>(read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_CATCHING.get() {
+                print(panic);
+            }
+        }));
+    });
+    IS_CATCHING.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_CATCHING.set(false);
+    outcome.unwrap_or_else(|_| Err(errors::damaged("a record is malformed")))
+}
