@@ -151,3 +151,12 @@ def test_tables_without_dates(kind):
 def test_what_is_no_table(frame, advice):
     with pytest.raises(TypeError, match=advice):
         unriddle.convert(frame)
+
+
+def test_a_result_is_independent_of_the_callers_table():
+    frame = pd.DataFrame({"paid": ["25/03/2021"], "amount": [1], "sent": pd.to_datetime(["2021"])})
+    before = frame.copy(deep=True)
+    result = unriddle.convert(frame)
+    result.loc[0, "amount"] = 2
+    unriddle.to_dates(frame["sent"]).iloc[0] = pd.Timestamp("1999")
+    assert frame.equals(before)
