@@ -9,7 +9,6 @@ use pyo3::prelude::*;
 use unriddle::dates::infer::{self, Calendar, Options, Serials, Swaps};
 
 use crate::cells::Cells;
-use crate::repeats::Repeats;
 use crate::{choice, value_error, workers};
 
 /// A sample is this many rows at the start of each block.
@@ -17,9 +16,6 @@ const SAMPLED_ROWS: usize = workers::BLOCK / 64;
 
 /// A sample with this many other values and no date shows that a column is not one of dates.
 const FEWEST_OTHERS: u64 = 256;
-
-/// The first few cells with one text can each become a witness, so they are not just counted.
-const PUSHED_SINGLY: u64 = 3;
 
 #[pyclass(frozen, module = "unriddle._native")]
 pub struct Evidence(pub infer::Evidence);
@@ -35,6 +31,7 @@ struct Keywords {
     serials: Option<String>,
     format: Option<String>,
     unswap: bool,
+    switch_at: Vec<u64>,
     current_year: i16,
 }
 
@@ -43,7 +40,11 @@ impl Evidence {
     /// The evidence of no cells.
     #[new]
     fn new(given: Keywords) -> PyResult<Self> {
-        let calendars = [("gregorian", Calendar::Gregorian), ("buddhist", Calendar::Buddhist)];
+        let calendars = [
+            ("gregorian", Calendar::Gregorian),
+            ("buddhist", Calendar::Buddhist),
+            ("other", Calendar::Other),
+        ];
         let serials = [("plain", Serials::Plain), ("swapped", Serials::Swapped)];
         let mut options = Options::new(given.current_year);
         options.orders =
@@ -56,6 +57,7 @@ impl Evidence {
         options.serials =
             given.serials.map(|text| choice("serials", &text, &serials)).transpose()?;
         options.swaps = given.unswap.then_some(Swaps::Repair);
+        options.switches = given.switch_at;
         Ok(Self(infer::Evidence::new(options)))
     }
 
@@ -75,6 +77,7 @@ impl Evidence {
             // Evidence wants the numbers to grow, so each batch is sorted and gathered apart.
             numbered.sort_unstable();
             let mut all = infer::Evidence::new(self.0.options().clone());
+            all.forget_row_order();
             numbered.into_iter().for_each(|(number, row)| all.push(cursor.read(row), number));
             all.merge(&self.0).map_err(value_error)?;
             Ok(Self(all))
@@ -122,33 +125,15 @@ impl Evidence {
         let mut empty = infer::Evidence::new(self.0.options().clone());
         empty.set_input(part);
         let (rows, share) = (cells.rows(), workers::share(cells.rows()));
-        // Of each text: how often it has come, and the last row where it did.
-        let states = repeat_with(|| (empty.clone(), Repeats::<(u64, usize)>::for_rows(rows)));
-        let shares = workers::for_blocks(py, rows, share, states, |(own, repeats), block| {
+        let states = repeat_with(|| empty.clone());
+        let shares = workers::for_blocks(py, rows, share, states, |own, block| {
             let mut cursor = cells.cursor();
-            let is_last = block.end == rows || block.end % share == 0;
-            for row in block.take(rows_of_block) {
-                let text = cursor.read(row);
-                let key = repeats.key(text);
-                if let Some((count, last)) = repeats.get(key) {
-                    (*count, *last) = (*count + 1, row);
-                    if *count > PUSHED_SINGLY {
-                        continue;
-                    }
-                } else {
-                    repeats.insert(key, (1, row));
-                }
-                own.push(text, first_row + row as u64);
-            }
-            if is_last {
-                for (count, row) in repeats.drain().filter(|(count, _)| *count > PUSHED_SINGLY) {
-                    let text = cursor.read(row);
-                    own.push_n(text, first_row + row as u64, count - PUSHED_SINGLY);
-                }
-            }
+            block
+                .take(rows_of_block)
+                .for_each(|row| own.push(cursor.read(row), first_row + row as u64));
         })?;
         let mut evidence = self.0.clone();
-        shares.iter().try_for_each(|(own, _)| evidence.merge(own)).map_err(value_error)?;
+        shares.iter().try_for_each(|own| evidence.merge(own)).map_err(value_error)?;
         Ok(Self(evidence))
     }
 }

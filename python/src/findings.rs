@@ -21,6 +21,7 @@ pub struct Findings {
     invalid_count: u64,
     year_column: Option<usize>,
     is_unswapped: bool,
+    has_switches: bool,
     has_times: bool,
     fraction_digits: u8,
     with_offset: Option<Witness>,
@@ -65,6 +66,7 @@ impl Findings {
             invalid_count: inference.invalid_count(),
             year_column: groups.iter().find_map(|group| group.year_column),
             is_unswapped: subjects.is_unswapped(column),
+            has_switches: !inference.options.switches.is_empty(),
             has_times: precision.has_times,
             fraction_digits: precision.fraction_digits,
             with_offset: (precision.with_offset.as_ref())

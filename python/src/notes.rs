@@ -45,6 +45,7 @@ impl Dialect for Keywords {
             };
             match alike[0] {
                 Setting { value: SettingValue::Column(_), .. } => format!("{keyword}=[{values}]"),
+                Setting { value: SettingValue::None, .. } if values.is_empty() => keyword,
                 Setting { column: Some(_), .. } => format!("{keyword}={{{values}}}"),
                 _ => format!("{keyword}={values}"),
             }
@@ -65,6 +66,7 @@ fn value(Setting { name, value, column, .. }: &Setting) -> String {
         (SettingName::Invalid, SettingValue::Word(_)) => r#""null""#.to_owned(),
         (_, SettingValue::Word(word)) => format!("{word:?}"),
         (_, SettingValue::Years(years)) => format!("({}, {})", years.first(), years.last()),
+        (_, SettingValue::Rows(_)) => format!("[{value}]"),
         (_, other) => other.to_string(),
     };
     column.as_ref().map(|key| format!("{key}: ")).unwrap_or_default() + &value

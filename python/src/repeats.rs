@@ -55,8 +55,4 @@ impl<T> Repeats<T> {
             self.is_used = self.known.len() < MOST_TEXTS;
         }
     }
-
-    pub fn drain(&mut self) -> impl Iterator<Item = T> {
-        std::mem::take(&mut self.known).into_values()
-    }
 }

@@ -55,7 +55,7 @@ impl Survey {
         (&self.columns, self.weighed.as_ref())
     }
 
-    /// What to gather from whole rows, if a column of dates is still open.
+    /// What to gather from whole rows, if they could change a verdict.
     fn relations(&self) -> Option<Relations> {
         self.wanted.clone().map(Relations)
     }
@@ -121,11 +121,10 @@ impl Relations {
         Ok(Self(all))
     }
 
-    /// With the rows of `other` too, and without what depends on the order of the rows.
+    /// With the rows of `other` too.
     fn merged(&self, other: &Self) -> PyResult<Self> {
         let mut all = self.0.clone();
         all.append(&mut other.0.clone()).map_err(value_error)?;
-        all.forget_row_order();
         Ok(Self(all))
     }
 

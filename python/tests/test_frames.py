@@ -158,5 +158,6 @@ def test_a_result_is_independent_of_the_callers_table():
     before = frame.copy(deep=True)
     result = unriddle.convert(frame)
     result.loc[0, "amount"] = 2
-    unriddle.to_dates(frame["sent"]).iloc[0] = pd.Timestamp("1999")
+    sent = unriddle.to_dates(frame["sent"])
+    sent.iloc[0] = pd.Timestamp("1999")
     assert frame.equals(before)

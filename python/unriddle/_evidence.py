@@ -25,6 +25,7 @@ class Evidence:
         self, *, name: Hashable = None, part: int = 0, **options: Unpack[_options.Layout]
     ) -> None:
         _options.check(options, _options.Layout, [name])
+        _options.refuse_switches(options, "chunks are converted without their places")
         if not 0 <= part < 1 << 32:
             raise ValueError(f"part={part} is not valid: write a number from 0 to {(1 << 32) - 1}")
         self._evidence = _options.no_evidence(_options.for_column(options, name))
@@ -54,7 +55,7 @@ class Evidence:
         return self
 
     def finish(self) -> Inference:
-        """Judges the cells so far. Whether they are sorted is no hint here."""
+        """Judges the cells so far."""
         column = (self._evidence, _survey.header(self._name), True, self._has_date_objects)
         survey = _native.Survey([column])
         [found] = survey.findings([_notes.names_of(self._name)])

@@ -102,6 +102,8 @@ class Inference:
             raise ValueError(
                 f"{self._subject} takes its centuries from another; use unriddle.convert"
             )
+        if self._found["has_switches"]:
+            raise ValueError(f"{self._subject} changes its order at a row; use unriddle.to_dates")
         column = column_of(values)
         try:
             [job] = _conversion.plan([self], options, [column], is_part=True)

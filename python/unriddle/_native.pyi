@@ -42,6 +42,7 @@ class Findings(TypedDict):
     invalid_count: int
     year_column: int | None
     is_unswapped: bool
+    has_switches: bool
     has_times: bool
     fraction_digits: int
     with_offset: Witness | None

@@ -7,6 +7,7 @@ import difflib
 import inspect
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from . import _native
@@ -24,11 +25,12 @@ class Layout(TypedDict, total=False):
 
     order: ByColumn[str | Sequence[str] | None]
     years: ByColumn[tuple[int, int] | range | str | None]
-    calendar: ByColumn[Literal["gregorian", "buddhist"] | None]
+    calendar: ByColumn[Literal["gregorian", "buddhist", "other"] | None]
     language: ByColumn[str | None]
     serials: ByColumn[Literal["plain", "swapped"] | None]
     format: ByColumn[str | None]
     unswap: ByColumn[bool]
+    switch_at: ByColumn[int | Sequence[int] | None]
 
 
 class Policy(TypedDict, total=False):
@@ -134,9 +136,22 @@ def no_evidence(own: Mapping[str, Any]) -> _native.Evidence:
             "order": list(map(str, order)),
             "years": _years(own["years"]) if "years" in own else None,
             "unswap": bool(own.get("unswap")),
+            "switch_at": _rows(own.get("switch_at", ())),
             "current_year": _current_year(),
         }
     )
+
+
+def _rows(given: object) -> list[int]:
+    rows = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(row, Integral) and 0 <= int(row) < 1 << 63 for row in rows):
+        raise ValueError(f"switch_at={given!r} is not valid: write the positions of rows, from 0")
+    return list(map(int, rows))
+
+
+def refuse_switches(options: Mapping[str, object], why: str) -> None:
+    if options.get("switch_at") is not None:
+        raise ValueError(f"switch_at is not valid here, as {why}; convert the two parts apart")
 
 
 def _years(years: object) -> str:

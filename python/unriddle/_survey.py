@@ -73,7 +73,7 @@ def judge(
     relate: Callable[[_native.Relations], _native.Relations],
     takes_only_chosen: bool,
 ) -> Inferences:
-    """`relate` gathers what whole rows say, if the cells alone leave a column open."""
+    """`relate` gathers what whole rows say, if they could change a verdict."""
     surveyed = [
         (entry.evidence, header(entry.name), entry.is_chosen, entry.has_date_objects)
         for entry in columns

@@ -48,7 +48,7 @@ def infer(
     columns: Iterable[str] | None = None,
     **options: Unpack[_options.Layout],
 ) -> Inferences:
-    """Like `unriddle.infer` for a table. It reads the rows once, or twice if a column is open."""
+    """Like `unriddle.infer` for a table. It reads the rows once, or twice with neighbours."""
     return _infer(dataframe, columns, options, _options.Layout)[0]
 
 
@@ -108,6 +108,7 @@ def _infer(
     if dataframe.isStreaming:
         raise TypeError("a proof needs every row, and a stream has no last one")
     _options.check(options, kind, dataframe.columns)
+    _options.refuse_switches(options, "Spark's rows have no order")
     fields = dataframe.schema.fields
     chosen = _survey.without_dated(columns, [(f.name, _is(f, _DATED)) for f in fields])
     positions = [at for at, field in enumerate(fields) if _is_readable(field)]

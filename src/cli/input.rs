@@ -13,7 +13,7 @@ use crate::report::Code;
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct InputArg {
     /// The file to read; without one, or with `-`, standard input
     #[arg(value_hint = ValueHint::FilePath)]

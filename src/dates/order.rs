@@ -38,6 +38,11 @@ impl Order {
         ["dmy", "mdy", "ymd", "dym", "myd", "ydm"][self as usize]
     }
 
+    /// With day and month exchanged.
+    pub(crate) fn swapped(self) -> Self {
+        [Self::Mdy, Self::Dmy, Self::Ydm, Self::Myd, Self::Dym, Self::Ymd][self as usize]
+    }
+
     /// Puts `parts`, written in this order, in the order day, month, year.
     #[inline]
     pub(crate) fn day_month_year<T>(self, [a, b, c]: [T; 3]) -> [T; 3] {

@@ -1,9 +1,10 @@
 //! Who may read a new file: whoever could read the one that it replaces, and the one that it copies.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{File, Permissions};
+use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, fchown};
+use std::path::Path;
 
 use xattr::FileExt;
 
@@ -20,31 +21,70 @@ const TIED_TO_CONTENTS: [&str; 3] = ["security.capability", "security.ima", "sec
 const GROUP: u32 = 0o070;
 const OTHERS: u32 = 0o007;
 
-/// Has `create` make a file with a mode, which the umask or the folder's default ACL then narrows.
+/// Has `create` make a file in `folder` with a mode, which the umask or the folder's default ACL
+/// then narrows.
 pub fn create<T>(
     create: impl Fn(u32) -> Result<(File, T), Error>,
+    folder: &Path,
     old: Option<&File>,
-    source: Option<&File>,
+    source: Option<&Path>,
 ) -> Result<(File, T), Error> {
-    let metadata = source.map(File::metadata).transpose().map_err(Error::reading)?;
-    let mode = metadata.as_ref().map_or(0o666, |source| source.mode() & 0o666 | 0o600);
+    let source = source.and_then(|path| Some((File::open(path).ok()?, path)));
+    let allowed = |like: &File| match &source {
+        Some((file, path)) => allowed_mode(file, path, like, folder).map_err(Error::writing),
+        None => Ok(0o666),
+    };
     if let Some(old) = old {
-        let new = create(0o600)?;
+        let (new, mode) = (create(0o600)?, allowed(old)?);
         let shut_out = [GROUP, OTHERS].into_iter().filter(|class| mode & class & 0o044 == 0);
         return copy(old, &new.0, shut_out.sum()).map(|()| new);
     }
-    let new = create(mode)?;
-    let (Some(source), Some(metadata)) = (source, metadata) else { return Ok(new) };
+    if source.is_none() {
+        return create(0o666);
+    }
+    // Only a file in that folder shows which group and ACL a new one gets.
+    let mode = allowed(&create(0o666)?.0)?;
+    create(mode)
+}
+
+/// The widest mode that lets nobody read a file `like` this, in `folder`, who cannot read `source`.
+fn allowed_mode(source: &File, path: &Path, like: &File, folder: &Path) -> io::Result<u32> {
+    let (metadata, group) = (source.metadata()?, like.metadata()?.gid());
     // The same mode lets other people in if the group or the ACL differs.
     let acl = |file: &File| file.get_xattr(ACL).ok().flatten();
-    let has_group = new.0.metadata().map_err(Error::writing)?.gid() == metadata.gid();
-    let for_anyone = mode >> 3 & mode & OTHERS;
-    let narrow = match acl(source) {
-        own if has_group && own == acl(&new.0) => mode,
-        Some(_) => 0o600,
-        None => 0o600 | for_anyone << 3 | for_anyone,
+    let mode = match acl(source) {
+        own if own == acl(like) => for_group(&metadata, group),
+        Some(_) => 0,
+        None => for_anyone(&metadata),
     };
-    if narrow == mode { Ok(new) } else { create(narrow) }
+    // A folder above the source may shut people out whom none above the copy does.
+    let (path, folder) = (path.canonicalize()?, Path::new(".").join(folder).canonicalize()?);
+    let gates = path.ancestors().skip(1).take_while(|above| !folder.starts_with(above));
+    let passable = gates
+        .filter_map(|above| above.metadata().ok())
+        .map(|gate| (for_group(&gate, group) & 0o011) * 7);
+    Ok(passable.fold(mode, |mode, gate| mode & gate) & 0o666 | 0o600)
+}
+
+/// What the mode of `original` grants, as a mode for something that belongs to `group`.
+fn for_group(original: &Metadata, group: u32) -> u32 {
+    if original.gid() == group { original.mode() & (GROUP | OTHERS) } else { for_anyone(original) }
+}
+
+fn for_anyone(original: &Metadata) -> u32 {
+    (original.mode() >> 3 & original.mode() & OTHERS) * 0o011
+}
+
+/// Makes `folder` no more open than `model`.
+pub fn create_folder(builder: &mut DirBuilder, folder: &Path, model: &Metadata) -> io::Result<()> {
+    builder.mode(model.mode() & 0o777 | 0o700).create(folder)?;
+    let made = folder.metadata()?;
+    let mode = made.mode() & (for_group(model, made.gid()) | !(GROUP | OTHERS));
+    if mode == made.mode() {
+        Ok(())
+    } else {
+        fs::set_permissions(folder, Permissions::from_mode(mode))
+    }
 }
 
 /// Gives `new` the owner, group, ACL and attributes of `old`, and its mode but for the `denied` bits.

@@ -50,7 +50,7 @@ impl Output {
 
     /// Like [`Self::create`]. If `source` is a file, nobody can read the output who cannot read that.
     pub fn create_copy(path: Option<&Path>, source: &Path) -> Result<Self, Error> {
-        let Some(path) = path.filter(|&path| path != "-") else {
+        let Some(path) = path.filter(|&path| path != "-" && path != "/dev/stdout") else {
             return Ok(Self::standard());
         };
         let name = path.display().to_string();
@@ -72,9 +72,9 @@ impl Output {
             }
             old => {
                 // Opening a pipe would wait for its writer.
-                let source = source.is_file().then(|| File::open(source).ok()).flatten();
+                let source = Some(source).filter(|source| source.is_file());
                 let target = links.pop().unwrap_or_default();
-                let replacement = Replacement::new(target, old.as_ref(), source.as_ref())?;
+                let replacement = Replacement::new(target, old.as_ref(), source)?;
                 let writer = buffered(replacement.file());
                 Ok(Self { name, writer, is_terminal: false, replacement: Some(replacement) })
             }
@@ -169,14 +169,13 @@ pub fn create_folder_like(copy: &Path, source: &Path, depth: usize) -> Result<()
     let Some(folder) = copy.parent().filter(is_missing) else { return Ok(()) };
     let model = source.parent().unwrap_or(source);
     create_folder_like(folder, model, depth.saturating_sub(1))?;
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    if let Some(model) = fs::metadata(model).ok().filter(|_| depth > 0) {
-        use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-        builder.mode(model.mode() & 0o777 | 0o700);
-    }
     // Another thread may be making the same folder, which `recursive` allows for.
-    let created = builder.recursive(true).create(folder);
+    let mut builder = fs::DirBuilder::new();
+    let created = match fs::metadata(model).ok().filter(|_| depth > 0) {
+        #[cfg(unix)]
+        Some(model) => access::create_folder(builder.recursive(true), folder, &model),
+        _ => builder.recursive(true).create(folder),
+    };
     created.map_err(|cause| Error::writing(cause).in_file(&folder.display().to_string()))
 }
 

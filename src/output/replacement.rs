@@ -22,7 +22,7 @@ pub struct Replacement {
 
 /// What may stand at the target.
 pub enum Replaces {
-    /// The user has named it.
+    /// Any file, as the user has named it.
     Anything,
     /// The input, as it was when it was opened.
     Input(Snapshot),
@@ -32,7 +32,7 @@ pub enum Replaces {
 
 impl Replacement {
     /// `old` is the file that is now at `target`, and `source` the one that this is a copy of.
-    pub fn new(target: PathBuf, old: Option<&File>, source: Option<&File>) -> Result<Self, Error> {
+    pub fn new(target: PathBuf, old: Option<&File>, source: Option<&Path>) -> Result<Self, Error> {
         let folder = target.parent().unwrap_or(Path::new(""));
         let create = |mode: u32| {
             let mut options = File::options();
@@ -42,7 +42,7 @@ impl Replacement {
             TemporaryPath::create(folder, &options).map_err(cannot_create)
         };
         #[cfg(unix)]
-        let (file, temporary) = super::access::create(create, old, source)?;
+        let (file, temporary) = super::access::create(create, folder, old, source)?;
         #[cfg(not(unix))]
         let (file, temporary) = create(0).inspect(|_| _ = (old, source))?;
         Ok(Self { file: Arc::new(file), temporary, target, replaces: Replaces::Anything })
@@ -58,6 +58,10 @@ impl Replacement {
             Replaces::Input(input) => self.check_input(input)?,
             Replaces::Own(seal) => self.check_own(seal)?,
         }
+        if is_being_written(&self.target) {
+            let text = "a program has the file open for writing, and its later lines would be lost";
+            return Err(left(Code::TableInUse, text));
+        }
         drop(self.file);
         self.temporary.rename(&self.target).map_err(Error::writing)
     }
@@ -65,18 +69,10 @@ impl Replacement {
     fn check_input(&self, input: Snapshot) -> Result<(), Error> {
         // The sync is slow, so it comes first: the checks must stand right before the rename.
         self.file.sync_all().map_err(Error::writing)?;
-        let (code, text) = if !input.is_still_at(&self.target).map_err(Error::writing)? {
-            (Code::TableChanged, "the file changed while it was being converted")
-        } else if is_being_written(&self.target) {
-            (
-                Code::TableInUse,
-                "a program has the file open for writing, and its later lines would be lost",
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(code, format!("{text}, so it is left as it is"))
-            .with_help("let the program that writes it finish, and convert it again"))
+        match input.is_still_at(&self.target).map_err(Error::writing)? {
+            true => Ok(()),
+            false => Err(left(Code::TableChanged, "the file changed while it was being converted")),
+        }
     }
 
     fn check_own(&self, seal: Seal) -> Result<(), Error> {
@@ -86,11 +82,18 @@ impl Replacement {
         {
             let text = "a file is there already that is no earlier output of this conversion, \
                         or has been changed since";
-            return Err(Error::new(Code::UsageOverwrite, text)
-                .with_help("it is left as it is; move or delete it, or name another folder"));
+            return Err(Error::new(Code::UsageOverwrite, text).with_help(
+                "it is left as it is; move or delete it, or name another folder\n\
+                            an output that was copied or checked out counts as changed",
+            ));
         }
         seal.put_on(&self.file).map_err(Error::writing)
     }
+}
+
+fn left(code: Code, why: &str) -> Error {
+    Error::new(code, format!("{why}, so it is left as it is"))
+        .with_help("let the program that writes it finish, and run this again")
 }
 
 fn have_same_bytes(first: &Path, second: &Path) -> io::Result<bool> {

@@ -29,6 +29,11 @@ impl Seal {
         Self(names.fold(0, |sum, name| checksum(sum, name.as_encoded_bytes())))
     }
 
+    /// For a copy of just one `part` of the source, such as a sheet.
+    pub fn of_part(self, part: &str) -> Self {
+        Self(checksum(self.0, part.as_bytes()))
+    }
+
     pub(super) fn is_on(self, file: &Metadata) -> bool {
         let time = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         time.is_some_and(|time| time == self.time(time.as_secs(), file.len()))

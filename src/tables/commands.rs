@@ -9,7 +9,7 @@ use super::outcome::Outcome;
 use super::target::Target;
 use super::wording::Wording;
 use crate::Error;
-use crate::dates::infer::{Policy, Verdict};
+use crate::dates::infer::Policy;
 use crate::dates::notes::SettingName::Invalid;
 use crate::dates::notes::note::text;
 use crate::dates::notes::{Note, Setting};
@@ -45,7 +45,7 @@ impl Command {
     ) -> Result<(), Error> {
         let (judgement, subjects) = (wording.judgement, &wording.subjects);
         let policy = match self {
-            // A guess is of use there only if it is saved.
+            // `infer` honours `--guess` only where it saves a layout.
             Self::Infer { save_layout: None } => Policy::Proof,
             _ => judgement.settings.policy,
         };
@@ -108,9 +108,7 @@ impl Conversion {
             settings.push(Invalid.is("keep"));
             rest = format!(", but for {}", counted(invalid, "invalid cell"));
         }
-        let is_likely = inferences().all(|inference| inference.verdict <= Verdict::Likely);
-        let condition = if is_likely { "the hints are" } else { "each first choice is" };
-        Some((format!("If {condition} right, this finishes the job{rest}"), settings))
+        Some((format!("If the hints are right, this finishes the job{rest}"), settings))
     }
 
     fn decisions(&self, wording: &Wording<'_>) -> Vec<Note> {
@@ -136,5 +134,10 @@ fn save(judgement: &Judgement<'_>, path: &Path, is_settled: bool) -> Result<(), 
             judgement.columns.iter().filter(|other| other.name.name == column.name.name);
         Rule::of(&column.name, namesakes.count() > 1, &column.inference)
     });
-    layout::save(path, judgement.settings.file.clone(), rules.collect())
+    layout::save(
+        path,
+        judgement.files[0].source.location(),
+        judgement.settings.file.clone(),
+        rules.collect(),
+    )
 }

@@ -3,9 +3,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::names;
+use super::overrides::{FileSettings, Kind};
 use super::sink::Sink;
 use super::sources::{self, Source};
 use super::store::{self, Origin};
@@ -61,8 +62,48 @@ impl Destination {
         Ok(())
     }
 
+    /// A folder for outputs is not read, though it may lie in one of `paths`. So it fails if that
+    /// has a table which is the output of no source: the table may be an original.
+    pub(super) fn check_own_folder(
+        &self,
+        paths: &[PathBuf],
+        sources: &[Source],
+        given: &FileSettings,
+    ) -> Result<(), Error> {
+        let Self::Folder(folder) = self else { return Ok(()) };
+        let Ok(real) = folder.canonicalize() else { return Ok(()) };
+        if !paths.iter().any(|path| path.canonicalize().is_ok_and(|path| real.starts_with(path))) {
+            return Ok(());
+        }
+        let outputs: HashSet<_> = sources.iter().map(|source| self.path(source)).collect();
+        let present = sources::find(std::slice::from_ref(folder), &[], given).unwrap_or_default();
+        let Some(other) = present.iter().find(|one| one.is_table && !outputs.contains(&one.path))
+        else {
+            return Ok(());
+        };
+        let text =
+            format!("{} lies among the inputs, and its folder is to take the outputs", other.name);
+        Err(Error::new(Code::UsageOverwrite, text)
+            .with_help("name a folder outside the inputs, or an empty one"))
+    }
+
+    /// Fails if the one output has a name that says another kind of file than `kind`.
+    pub(super) fn check_kind(&self, source: &Source, kind: Kind) -> Result<(), Error> {
+        let Self::File(Some(path)) = self else { return Ok(()) };
+        let is_misleading = match names::kind(path) {
+            Some(named) => (named == Kind::Json) != (kind == Kind::Json),
+            None => false,
+        };
+        // A file that has a misleading name itself may pass it on.
+        match is_misleading && names::kind(source.location()) != names::kind(path) {
+            true => Err(misleading("the result is of the input's kind")
+                .in_file(&path.display().to_string())),
+            false => Ok(()),
+        }
+    }
+
     /// `None` is standard output.
-    fn path(&self, source: &Source) -> Option<PathBuf> {
+    pub(super) fn path(&self, source: &Source) -> Option<PathBuf> {
         match self {
             Self::File(path) => path.clone(),
             Self::InPlace => source.path.clone(),
@@ -95,7 +136,10 @@ impl Destination {
         }
         let mut out = Output::create_copy(Some(&path), source.location())?;
         match (self, snapshot) {
-            (Self::Folder(_), _) => out.replaces_only_own(Seal::of_copy(source.location(), &path)),
+            (Self::Folder(_), _) => {
+                let sheet = origin.sheet.as_ref().map_or("", |sheet| &sheet.name);
+                out.replaces_only_own(Seal::of_copy(source.location(), &path).of_part(sheet))
+            }
             (_, Some(snapshot)) if is_input => out.replaces_only_copy(snapshot),
             _ => {}
         }
@@ -109,8 +153,7 @@ fn check_name(path: &Path, layout: Option<&Path>) -> Result<(), Error> {
     let error = if names::is_workbook(path) {
         would_be_workbook(path)
     } else if names::is_binary(path) {
-        Error::new(Code::UsageExtension, "the result is text, so this name would mislead")
-            .with_help("end the name as the input's ends; for Parquet, use the Python package")
+        misleading("the result is text")
     } else if layout.is_some_and(|layout| is_same_file(layout, path)) {
         Error::new(Code::UsageOverwrite, "the table would replace its layout file")
             .with_help("give `-o` another name")
@@ -118,6 +161,11 @@ fn check_name(path: &Path, layout: Option<&Path>) -> Result<(), Error> {
         return Ok(());
     };
     Err(error.in_file(&path.display().to_string()))
+}
+
+fn misleading(why: &str) -> Error {
+    Error::new(Code::UsageExtension, format!("{why}, so this name would mislead"))
+        .with_help("end the name as the input's ends; for Parquet, use the Python package")
 }
 
 fn holds_workbook(path: &Path) -> bool {

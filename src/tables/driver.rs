@@ -28,7 +28,7 @@ pub struct Job {
 
 /// How far a job has come.
 pub enum Progress {
-    /// Those done and all, in a pass over the one file.
+    /// The bytes read and the total, in a pass over the one file.
     Bytes(u64, u64),
     Files(u64, u64),
     /// The result is about to be written to a terminal.
@@ -60,6 +60,10 @@ impl Job {
         };
         let left_out: Vec<&Path> = settings.layout.as_deref().into_iter().chain(written).collect();
         let sources = sources::find(paths, &left_out, &settings.file)?;
+        if sources.len() > 1 && settings.switch_lines().next().is_some() {
+            let text = "the lines of --switch-at are those of one file";
+            return Err(Error::new(Code::UsageArguments, text).with_help("name just that file"));
+        }
         match &command {
             Command::Infer { save_layout: Some(path) } => {
                 layout::check_replaceable(path)?;
@@ -72,6 +76,7 @@ impl Job {
             }
             Command::Convert(conversion) => {
                 conversion.destination.check(&sources, settings.layout.as_deref())?;
+                conversion.destination.check_own_folder(paths, &sources, &settings.file)?;
             }
             _ => {}
         }
@@ -84,7 +89,7 @@ impl Job {
         sources::are_many(&self.sources)
     }
 
-    /// Whether those each get a judgement of their own.
+    /// Whether each of several files gets a judgement of their own.
     pub fn is_apart(&self) -> bool {
         self.is_many() && !self.is_together
     }
@@ -168,8 +173,11 @@ impl Job {
                 target: &conversion.target,
                 empties_invalid: conversion.on_invalid == OnInvalid::Blank,
             };
+            let (destination, is_undated) = (&conversion.destination, rewriting.columns.is_empty());
             let opened =
-                conversion.destination.open(file.source, &file.table.store.origin, file.snapshot);
+                (destination.check_kind(file.source, file.structure.kind)).and_then(|()| {
+                    destination.open(file.source, &file.table.store.origin, file.snapshot)
+                });
             let written = opened.and_then(|mut sink| {
                 if sink.is_terminal() {
                     progress(Progress::Printing);
@@ -178,11 +186,14 @@ impl Job {
                 sink.finish()
             });
             file.table.store.release();
-            written.map(|()| file.input).map_err(|error| error.in_file(&file.source.name))
+            written
+                .map(|()| (file.input, is_undated))
+                .map_err(|error| error.in_file(&file.source.name))
         };
         for written in in_parallel(judgement.files.iter_mut(), self.threads, write) {
             match written {
-                Ok(input) => outcome.converted.push(input),
+                Ok((input, false)) => outcome.converted.push(input),
+                Ok((input, true)) => outcome.copied.push(input),
                 Err(error) => outcome.errors.push(error),
             }
         }
@@ -201,7 +212,7 @@ impl Job {
             if !outcome.is_stray && outcome.judged.binary_search(&input).is_ok() {
                 continue;
             }
-            // What does not open as text is no table, and is listed as skipped.
+            // What has not the name of a table is listed as skipped.
             let Ok((store, _)) = source.open(self.settings.unpacking()) else { continue };
             let copied = destination.open(source, &store.origin, None).and_then(|mut sink| {
                 sink.write(&store.origin.byte_order_mark)?;

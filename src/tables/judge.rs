@@ -14,7 +14,7 @@ use super::settings::{ColumnSettings, Settings};
 use super::sources::Source;
 use super::table::{Progress, Table};
 use crate::Error;
-use crate::dates::infer::{Basis, Column, Evidence, Inference, Order, Survey, Verdict, Witness};
+use crate::dates::infer::{Basis, Column, Doubt, Evidence, Inference, Options, Survey, Verdict};
 use crate::report::{Code, shorten};
 
 /// Columns past this many are no evidence for those that the user named.
@@ -40,7 +40,7 @@ type Pooled = Mutex<HashMap<(String, Option<usize>, usize), ColumnEvidence>>;
 #[derive(Clone, Copy)]
 struct Round<'a> {
     settings: &'a Settings,
-    /// Whether the columns that the user has not named are read too, as evidence.
+    /// Whether the columns that the user has not named are read in full, or only sampled.
     reads_all: bool,
     is_one_file: bool,
 }
@@ -52,7 +52,7 @@ pub fn judge<'a>(
     progress: Progress<'a>,
 ) -> Result<Judgement<'a>, Error> {
     let files = open_all(sources, settings, threads, progress)?;
-    // Named columns mostly prove themselves, and then the others need not be read.
+    // Named columns mostly prove themselves, and then a sample of the others will do.
     let reads_all = !settings.has_chosen_columns() || settings.layout.is_some();
     let mut round = Round { settings, reads_all, is_one_file: files.len() == 1 };
     let mut judgement = Judgement { settings, files, columns: Vec::new() };
@@ -137,30 +137,27 @@ fn survey(
         survey.weigh(&relations).expect("the relations came from this survey");
     }
     let inferences = survey.finish();
-    let judged = pooled.into_iter().zip(inferences).map(|(own, inference)| {
+    let judged = pooled.into_iter().zip(inferences).map(|(own, mut inference)| {
         let ColumnEvidence { column: FileColumn { name, table, .. }, settings, rows, .. } = own;
-        let odd_witnesses = odd_witnesses(judgement, &inference)?;
-        Ok(JudgedColumn { name, table, settings, inference, rows, odd_witnesses })
+        doubt_odd_rows(judgement, &mut inference)?;
+        Ok(JudgedColumn { name, table, settings, inference, rows })
     });
     judgement.columns = judged.collect::<Result<_, Error>>()?;
     Ok(())
 }
 
-/// A title or a footer may carry a date from another source.
-fn odd_witnesses(
-    judgement: &Judgement<'_>,
-    inference: &Inference,
-) -> Result<Vec<(Order, Witness)>, Error> {
-    let mut odd = Vec::new();
+/// Doubts a proof that rests on one cell in a title or a footer, which may be from another source.
+fn doubt_odd_rows(judgement: &Judgement<'_>, inference: &mut Inference) -> Result<(), Error> {
     for group in inference.groups.iter().filter(|group| matches!(group.basis, Basis::Row(_))) {
         let lone = group.ruled_out.iter().find(|(_, cells)| cells.rows == 1 && group.rows > 1);
-        let Some((rival, cells)) = lone else { continue };
+        let Some((rival, cells)) = lone.filter(|_| inference.doubts.is_empty()) else { continue };
         let table = &judgement.file_of(&cells.first).table;
         if table.container.is_in_odd_row(&table.store, cells.first.row)? {
-            odd.push((*rival, cells.first.clone()));
+            inference.doubts.push(Doubt::OddRow(*rival, cells.first.clone()));
+            inference.verdict = inference.verdict.max(Verdict::Undecided);
         }
     }
-    Ok(odd)
+    Ok(())
 }
 
 impl JudgedFile<'_> {
@@ -177,7 +174,8 @@ impl JudgedFile<'_> {
         result.map_err(|error| error.in_file(&self.source.name))
     }
 
-    /// Adds the evidence of this file's columns to `pooled`, unless it has to be read again.
+    /// Adds the evidence of this file's columns to `pooled`, and returns true; or returns false if
+    /// the file has to be read again.
     fn gather(
         &mut self,
         round: Round<'_>,
@@ -185,12 +183,21 @@ impl JudgedFile<'_> {
         pooled: &Pooled,
     ) -> Result<bool, Error> {
         let selected = round.settings.in_file(&self.table.columns.in_order())?;
+        let offset = |line: u64| Ok((line, self.table.offset_of_line(line)?));
+        let offsets: HashMap<u64, u64> =
+            round.settings.switch_lines().map(offset).collect::<Result<_, Error>>()?;
         let request = |id: u32, column: &FileColumn| {
             let ColumnSettings { options, is_chosen, is_left_out, .. } = selected.of(column);
             // Another file can make a date column of what has only text here.
             let is_chosen = is_chosen || !round.is_one_file;
-            (!is_left_out || round.reads_all && id < MOST_NEIGHBOURS)
-                .then_some(Request { options, is_chosen })
+            let switches = options.switches.iter().map(|line| offsets[line]).collect();
+            let (options, is_sampled) =
+                (Options { switches, ..options }, is_left_out && !round.reads_all);
+            (!is_left_out || id < MOST_NEIGHBOURS).then_some(Request {
+                options,
+                is_chosen,
+                is_sampled,
+            })
         };
         let Some(mut gathered) = self.table.gather(self.input, &request, needs)? else {
             return Ok(false);

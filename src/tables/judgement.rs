@@ -5,7 +5,7 @@ use super::container::Structure;
 use super::settings::{ColumnSettings, Settings};
 use super::sources::Source;
 use super::table::Table;
-use crate::dates::infer::{Inference, Order, Witness};
+use crate::dates::infer::{Inference, Witness};
 use crate::output::Snapshot;
 
 pub struct Judgement<'a> {
@@ -37,8 +37,6 @@ pub struct JudgedColumn {
     pub inference: Inference,
     /// How many rows could have a cell in it.
     pub rows: u64,
-    /// Each order that just one cell rules out, in a row that may be a footer or pasted.
-    pub odd_witnesses: Vec<(Order, Witness)>,
 }
 
 impl<'a> Judgement<'a> {

@@ -60,6 +60,9 @@ pub struct Rule {
     pub serials: Option<Serials>,
     pub swaps: Option<Swaps>,
     pub from: Option<GivenFormat>,
+    /// The lines of `--switch-at`. They are of one file, so no layout has them.
+    #[serde(skip)]
+    pub switches: Vec<u64>,
 }
 
 /// Orders with commas between them.
@@ -133,10 +136,16 @@ impl Layout {
     }
 }
 
-pub fn save(path: &Path, file: FileSettings, column: Vec<Rule>) -> Result<(), Error> {
+/// It names columns, so it is no more open than its `source`.
+pub fn save(
+    path: &Path,
+    source: &Path,
+    file: FileSettings,
+    column: Vec<Rule>,
+) -> Result<(), Error> {
     let stored = Stored { version: VERSION, file, column };
     let text = toml::to_string(&stored).expect("strings and numbers always serialise");
-    Output::create(Some(path))?.write_with(|out| write!(out, "{HEADING}\n{text}"))
+    Output::create_copy(Some(path), source)?.write_with(|out| write!(out, "{HEADING}\n{text}"))
 }
 
 /// Fails if a file at `path` has anything but a layout, as the first of `--save-layout *.csv` has.
@@ -183,7 +192,7 @@ impl Rule {
         formats.sort_unstable();
         formats.dedup();
         let swaps = inference.warnings.iter().find_map(|warning| match warning {
-            Warning::SwapsKept(_) => Some(Swaps::Keep),
+            Warning::DamageKept(_) => Some(Swaps::Keep),
             Warning::SwapsRepaired(_) => Some(Swaps::Repair),
             _ => None,
         });
@@ -200,6 +209,7 @@ impl Rule {
             serials: options.serials,
             swaps,
             from: options.format,
+            switches: Vec::new(),
         }
     }
 
@@ -215,6 +225,7 @@ impl Rule {
         if let Some(OrderList(orders)) = &self.order {
             options.orders.clone_from(orders);
         }
+        options.switches.extend(&self.switches);
         options.years = self.years.or(options.years);
         options.calendar = self.calendar.or(options.calendar);
         options.language = self.language.or(options.language);

@@ -7,7 +7,8 @@ use super::overrides::Kind;
 const WORKBOOK: &str = "xlsx xlsm xlsb xltx xltm xls ods";
 
 /// Formats that are never written, so their names would mislead.
-const BINARY: &str = "parquet feather arrow avro orc sqlite db zip 7z bz2 xz zst pdf docx numbers";
+const BINARY: &str =
+    "parquet feather arrow avro orc sqlite db zip 7z bz tgz tar xz zst pdf docx numbers";
 
 /// Whether a folder's file is to be read. Any text may be in a `.txt`, so there the kind must be `given`.
 pub fn is_table(path: &Path, given: Option<Kind>) -> bool {
@@ -19,6 +20,13 @@ pub fn is_table(path: &Path, given: Option<Kind>) -> bool {
         Some(Kind::Workbook) => "",
     };
     has_extension(path, own) || is_workbook(path) && given.is_none_or(|kind| kind != Kind::Text)
+}
+
+/// The kind of text that the name says, if it says one.
+pub fn kind(path: &Path) -> Option<Kind> {
+    [Kind::Csv, Kind::Json]
+        .into_iter()
+        .find(|&kind| is_table(path, None) && is_table(path, Some(kind)))
 }
 
 pub fn is_workbook(path: &Path) -> bool {

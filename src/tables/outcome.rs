@@ -57,10 +57,11 @@ impl Outcome<'_> {
     /// Each file, with its fate and a few words on it.
     pub fn fates(&self) -> impl Iterator<Item = (&Source, Fate, &str)> {
         (0..).zip(self.sources).map(|(input, source)| {
-            let has = |inputs: &[u32]| inputs.binary_search(&input).is_ok();
+            let has = |inputs: &[u32]| inputs.contains(&input);
             let skipped = if has(&self.copied) { Fate::Copied } else { Fate::Skipped };
             let (fate, words) = match self.failure().filter(|_| !has(&self.converted)) {
                 _ if !self.judged.is_empty() && !has(&self.judged) => (skipped, "no table"),
+                None if has(&self.copied) => (Fate::Copied, "no column of dates"),
                 None => (Fate::Done, &*self.columns),
                 Some(_) if self.is_stray && !self.columns.is_empty() => (skipped, &*self.columns),
                 Some(why) if self.is_stray => (skipped, &*why.text),

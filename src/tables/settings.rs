@@ -24,12 +24,26 @@ pub struct Given {
     pub order: Vec<Scoped<OrderList>>,
     pub years: Vec<Scoped<Years>>,
     pub calendar: Vec<Scoped<Calendar>>,
+    pub switch_at: Vec<Scoped<LineList>>,
     pub language: Option<Language>,
     pub serials: Option<Serials>,
     pub from: Option<GivenFormat>,
     pub guess: bool,
     pub unswap: bool,
     pub layout: Option<PathBuf>,
+}
+
+/// Numbers of lines with commas between them.
+#[derive(Clone)]
+pub struct LineList(Vec<u64>);
+
+impl FromStr for LineList {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let lines = text.split(',').map(|line| line.parse().ok().filter(|&line| line > 0));
+        lines.collect::<Option<_>>().map(Self).ok_or("write the number of a line, from 1")
+    }
 }
 
 /// A value for all columns, or with `COLUMN=` before it for one.
@@ -107,6 +121,8 @@ impl Settings {
             calendar: Some(calendar),
             ..Rule::default()
         }));
+        rules
+            .extend(scoped(given.switch_at, |lines| Rule { switches: lines.0, ..Rule::default() }));
         let Given { serials, language, from, .. } = given;
         let swaps = given.unswap.then_some(Swaps::Repair);
         rules.push((None, Rule { serials, language, from, swaps, ..Rule::default() }));
@@ -123,6 +139,10 @@ impl Settings {
 
     pub fn has_chosen_columns(&self) -> bool {
         !self.chosen.is_empty()
+    }
+
+    pub(super) fn switch_lines(&self) -> impl Iterator<Item = u64> {
+        self.rules.iter().flat_map(|(_, rule)| rule.switches.iter().copied())
     }
 
     pub(super) fn unpacking(&self) -> Unpacking {

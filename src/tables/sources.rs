@@ -70,7 +70,10 @@ fn in_folder(
     let mut sources = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         let entry = entry.map_err(|cause| in_it(Error::reading(cause.into())))?;
-        if entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file() {
+        // A link to a folder is listed and not followed, and a broken one fails as its file would.
+        let is_listed = entry.path().is_file() || entry.path().is_dir() || !entry.path().exists();
+        if entry.file_type().is_file() || entry.depth() > 0 && entry.path_is_symlink() && is_listed
+        {
             let (below_folder, is_table) = (below(&entry), names::is_table(entry.path(), kind));
             sources.push(Source {
                 below_folder,
@@ -118,11 +121,7 @@ impl Source {
 
     /// Whether `error` only says that this, which was found in a folder, is no table of dates.
     pub(super) fn is_stray(&self, error: &Error) -> bool {
-        use Code::{DatesNoDateColumn, InputEmpty, InputNotText, WorkbookUnsupported};
-        self.below_folder.is_some()
-            && matches!(
-                error.kind(),
-                InputNotText | InputEmpty | WorkbookUnsupported | DatesNoDateColumn
-            )
+        let is_undated = matches!(error.kind(), Code::InputEmpty | Code::DatesNoDateColumn);
+        self.below_folder.is_some() && (is_undated || !self.is_table)
     }
 }

@@ -47,6 +47,19 @@ impl<'a> Table<'a> {
         lock(&self.lines).line_number(&self.store, offset)
     }
 
+    /// Where the line with this number starts.
+    pub fn offset_of_line(&self, number: u64) -> Result<u64, Error> {
+        let (mut low, mut high) = (0, self.store.length());
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if self.line(middle)? < number { low = middle + 1 } else { high = middle }
+        }
+        let text = format!("there is no line {number} to switch at");
+        Some(low)
+            .filter(|&low| low < self.store.length())
+            .ok_or(Error::new(Code::UsageArguments, text))
+    }
+
     /// Makes `message` show these marks on cells. The first is the fault itself.
     pub fn point_at(&self, message: &mut Message, marks: &[Pointer]) -> Result<(), Error> {
         let written = |Pointer { offset, span, message }: &Pointer| {

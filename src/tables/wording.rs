@@ -5,7 +5,7 @@ use super::judgement::{JudgedColumn, Judgement};
 use crate::Error;
 use crate::dates::infer::Witness;
 use crate::dates::notes::note::text;
-use crate::dates::notes::{Dialect, Note, Setting, Subject, Subjects, Text};
+use crate::dates::notes::{Dialect, Note, Setting, SettingValue, Subject, Subjects, Text};
 use crate::report::{Message, shorten, visible};
 
 /// How the front end spells settings.
@@ -71,7 +71,19 @@ impl<'a> Wording<'a> {
 
 impl Dialect for Wording<'_> {
     fn settings(&self, settings: &[Setting]) -> String {
-        (self.spell)(settings)
+        // The rows of cells are offsets here, and the user gives lines.
+        let with_lines = |setting: &Setting| match &setting.value {
+            SettingValue::Rows(cells) => {
+                let line =
+                    |cell: &Witness| Witness { row: self.line(cell).unwrap_or(0), ..cell.clone() };
+                Setting {
+                    value: SettingValue::Rows(cells.iter().map(line).collect()),
+                    ..setting.clone()
+                }
+            }
+            _ => setting.clone(),
+        };
+        (self.spell)(&Vec::from_iter(settings.iter().map(with_lines)))
     }
 
     fn place(&self, cell: &Witness) -> String {

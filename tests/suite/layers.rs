@@ -146,9 +146,7 @@ fn no_files_import_each_other_in_a_circle() {
     };
     let reached: BTreeMap<_, _> = imports.keys().map(|module| (module, reach(module))).collect();
     let in_circles = imports.iter().flat_map(|(module, used)| {
-        let is_inference = module.join("/").starts_with("dates/infer");
-        let back = used.iter().filter(move |_| !is_inference);
-        let back = back.filter(|other| reached[other].contains(module));
+        let back = used.iter().filter(|other| reached[other].contains(module));
         back.map(|other| format!("{} -> {}", module.join("/"), other.join("/")))
     });
     assert_eq!(in_circles.collect::<Vec<_>>(), [""; 0]);

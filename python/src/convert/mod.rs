@@ -139,8 +139,9 @@ impl Conversion<'_> {
     ) -> PyResult<(Vec<T>, Tally)> {
         let (rows, share) = (self.cells.rows(), workers::share(self.cells.rows()));
         let mut values = vec![T::default(); rows];
-        // A year column can make two dates of one text.
-        let repeats = || Repeats::for_rows(if self.years.is_some() { 0 } else { rows });
+        // A year column or a switch of order can make two dates of one text.
+        let varies = self.years.is_some() || !self.options.switches.is_empty();
+        let repeats = || Repeats::for_rows(if varies { 0 } else { rows });
         let state = |out| (self.parser.clone(), repeats(), Tally::default(), out);
         let states = values.chunks_mut(share).map(state);
         let shares = workers::for_blocks(py, rows, share, states, |state, block| {
@@ -154,6 +155,7 @@ impl Conversion<'_> {
                     continue;
                 }
                 let year = years.as_mut().map_or("", |years| years.read(row));
+                parser.seek(row as u64);
                 let converted = match parser.parse_with_year(text, year) {
                     Ok(Some(value)) => {
                         tally.add_offset(value.time().and_then(Time::offset));

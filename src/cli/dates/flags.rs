@@ -13,7 +13,7 @@ use crate::tables::csv::delimiter::Delimiter;
 use crate::tables::driver::Job;
 use crate::tables::layout::OrderList;
 use crate::tables::overrides::{FileSettings, Kind};
-use crate::tables::settings::{Given, Scoped, Settings};
+use crate::tables::settings::{Given, LineList, Scoped, Settings};
 
 #[derive(Args)]
 pub struct Files {
@@ -62,12 +62,16 @@ struct ColumnFlags {
     #[arg(long)]
     unswap: bool,
 
+    /// From each of these lines on, day and month are the other way round, as where two files were joined
+    #[arg(long, value_name = "[COLUMN=]LINES")]
+    switch_at: Vec<Scoped<LineList>>,
+
     /// Read spreadsheet serial numbers, such as 44388
     #[arg(long, value_name = "HOW", value_parser = serials())]
     serials: Option<Serials>,
 
-    /// How years are counted
-    #[arg(long, value_name = "[COLUMN=]gregorian|buddhist")]
+    /// How years are counted; a column in an `other` calendar is left as it is
+    #[arg(long, value_name = "[COLUMN=]gregorian|buddhist|other")]
     calendar: Vec<Scoped<Calendar>>,
 
     /// The language of the months' names, such as hr, where languages differ
@@ -136,6 +140,7 @@ impl ReadingFlags {
             guess,
             layout,
             unswap,
+            switch_at,
             serials,
             calendar,
             language,
@@ -148,6 +153,7 @@ impl ReadingFlags {
             guess,
             layout,
             unswap,
+            switch_at,
             serials,
             calendar,
             language,

@@ -9,7 +9,7 @@ use super::destination::DestinationArgs;
 use super::gather::gather;
 use super::scheme::SchemeArgs;
 use crate::Error;
-use crate::cli::input::Input;
+use crate::cli::input::{Input, InputArg};
 use crate::cli::reporter::Reporter;
 use crate::report::Code;
 use crate::source::{Line, Lines};
@@ -89,14 +89,20 @@ impl Encode {
             (false, true) => Notation::Ascii,
             (false, false) => Notation::Abc,
         };
-        let destination =
-            self.destination.check(None, default).map_err(|error| match error.kind() {
+        let is_piped = self.text.is_empty() || self.text == ["-"];
+        let piped = is_piped.then(InputArg::default);
+        let destination = self.destination.check(piped.as_ref(), default).map_err(|error| {
+            match error.kind() {
                 Code::UsageExtension if self.worksheet => error.with_help(WORKSHEET_HELP),
                 _ => error,
-            })?;
-        if self.scheme.scheme.as_ref().is_some_and(|name| destination.is_file(name.as_ref())) {
+            }
+        })?;
+        let is_scheme =
+            self.scheme.scheme.as_ref().is_some_and(|name| destination.is_file(name.as_ref()));
+        if is_scheme || destination.replaces_input() {
+            let what = if is_scheme { "scheme file" } else { "text" };
             let error =
-                Error::new(Code::UsageOverwrite, "the melody would replace its scheme file");
+                Error::new(Code::UsageOverwrite, format!("the melody would replace its {what}"));
             return Err(error.with_help("give `-o` another name"));
         }
         self.check_notation(destination.notation, &scheme)?;
@@ -112,7 +118,7 @@ impl Encode {
             }
             Ok(symbols)
         };
-        let (input, score) = if self.text.is_empty() || self.text == ["-"] {
+        let (input, score) = if is_piped {
             let input = Input::standard("text, one message a line", reporter);
             let score = spell_lines(&input, spell, reporter);
             (input, score.map_err(|error| error.in_file("<stdin>"))?)

@@ -32,9 +32,6 @@ pub type Languages = u64;
 /// English comes first in the table.
 pub const ENGLISH: Languages = 1;
 
-/// English, Polish, German, French and Spanish, whose meaning a name has where no row decides.
-pub const PREFERRED: Languages = 0b1_1111;
-
 /// All that one word means, in any language.
 #[derive(Debug, Default)]
 pub struct Word {

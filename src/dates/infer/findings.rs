@@ -13,9 +13,9 @@ use super::{
 pub enum Verdict {
     /// Every cell has one reading.
     Proved,
-    /// Hints clearly favour one reading.
+    /// One reading is clearly the cheapest.
     Likely,
-    /// Hints do not decide, or there is a [`Doubt`].
+    /// No reading is, or there is a [`Doubt`].
     Undecided,
     /// Rows prove different orders.
     Conflict,
@@ -56,8 +56,6 @@ pub struct Inference {
     pub precision: Precision,
     /// The first language that has all its names of months and weekdays, unless that is English.
     pub language: Option<Language>,
-    /// Whether a name means another month in some other language, and no row says which is meant.
-    pub is_language_assumed: bool,
     /// Why the first group's first pattern may not read the whole column in other tools.
     pub pattern_limits: Vec<PatternLimit>,
     /// What it was inferred under.
@@ -81,12 +79,10 @@ pub struct Group {
     pub basis: Basis,
     /// Where the two-digit years likely lie, if nothing proves their century.
     pub assumed_years: Option<Years>,
-    /// Why those years are not clear enough to assume.
-    pub century_doubt: Option<CenturyDoubt>,
     /// The column that gives each row its century.
     pub year_column: Option<usize>,
     /// What favours the order and the years. Hints are never proof.
-    pub hints: Vec<Hint>,
+    pub(crate) hints: Vec<Hint>,
     /// The orders that fit every cell.
     pub fitting: Vec<Order>,
     /// Each other candidate, with the cells that do not fit it.
@@ -138,45 +134,40 @@ pub enum DateField {
     Weekday,
 }
 
-/// A sign that favours an order over a `rival`, or places two-digit years.
+/// A term of the model that favours an order over a `rival`, or places two-digit years.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Hint {
-    /// The rows are sorted, but not as `rival`.
-    Sorted { rival: Order },
-    /// The dates span `days`, but far more as `rival`.
-    TighterSpan { rival: Order, days: u32, rival_days: u32 },
-    /// Every date is the first of a month, but not as `rival`.
-    MonthStarts { rival: Order },
-    /// Every date is the last of a month, but not as `rival`.
-    MonthEnds { rival: Order },
-    /// The header states the order.
+    /// The dates follow each other more regularly.
+    Series {
+        rival: Order,
+    },
+    /// The dates crowd into fewer months, or onto fewer days of the month.
+    Pattern {
+        rival: Order,
+    },
+    TighterSpan {
+        rival: Order,
+        days: u32,
+        rival_days: u32,
+    },
+    /// Such cells are seldom written as `rival`.
+    Convention {
+        rival: Order,
+    },
     Header,
     /// The `column` is written alike, and its rows prove the order.
-    ProvedColumn { column: usize },
-    /// Each row's dates are in order with those in `column`, but not as `rival`.
-    StartBeforeEnd { column: usize, rival: Order },
+    ProvedColumn {
+        column: usize,
+    },
+    /// Each row's dates are in order with those in `column`.
+    StartBeforeEnd {
+        column: usize,
+    },
     /// The title has a date in this order, or names the dates' year or month.
     Title,
-    /// In `05-Oct-11` the day is first by convention.
-    Convention,
-    /// The two-digit years leave a clear gap, and so point to these years.
-    YearGap(Years),
-    /// The title names this year, which places the two-digit years.
+    /// The spread and the age of the two-digit years point to these.
+    Years(Years),
     TitleYear(i16),
-}
-
-/// Why two-digit years cannot be placed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CenturyDoubt {
-    /// They leave no clear gap among 00 to 99.
-    NoClearGap,
-    /// This span, a century away, fits as well.
-    Rival(Years),
-    /// No span agrees with the four-digit years, the weekdays and the options.
-    Contradicted,
 }
 
 /// Options that settle a group.
@@ -189,6 +180,35 @@ pub struct Choice {
     pub years: Option<Years>,
     /// What the group's example then is.
     pub date: Option<Date>,
+    pub(crate) shape: Option<Shape>,
+}
+
+impl Choice {
+    pub(super) fn a_century_earlier(self) -> Self {
+        let earlier = |date: Date| date.saturating_sub(jiff::Span::new().years(100));
+        let shape = self
+            .shape
+            .map(|own| Shape { range: (earlier(own.range.0), earlier(own.range.1)), ..own });
+        let years = self.years.and_then(|years| Years::new(years.first - 100, years.last - 100));
+        Self { years, date: self.date.map(earlier), shape, ..self }
+    }
+}
+
+/// How a column's dates run under one reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub range: (Date, Date),
+    /// Evenly spaced rows, each with the eighth of the range that its date is in.
+    pub levels: [Option<u8>; Self::WIDTH],
+}
+
+impl Shape {
+    pub const WIDTH: usize = 20;
+
+    /// Days from the earliest date to the latest, both counted.
+    pub fn days(self) -> u32 {
+        (self.range.1.duration_since(self.range.0).as_hours() / 24 + 1) as u32
+    }
 }
 
 /// The cells that have one kind of fault.
@@ -207,52 +227,125 @@ pub struct InvalidCells {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Doubt {
-    /// Days and months look swapped. [`Options::swaps`](super::Options::swaps) settles it.
-    SwappedDays(Swap),
+    /// A damaged reading fits the column better than any sound one.
+    Damaged(Damage),
     /// The header states an order that this cell does not fit. One order in the options settles it.
     HeaderOrder(Order, Witness),
+    /// Another column contradicts some dates, and agrees with their days and months exchanged.
+    Contradicted(Contradiction),
+    /// Only this cell rules out that order, and its row may be no data.
+    OddRow(Order, Witness),
     /// The years look Buddhist, as in this cell. A calendar in the options settles it.
     BuddhistYears(Witness),
+    /// The years look like those of this calendar, which cannot be converted.
+    OtherCalendar(&'static str, Witness),
     /// The month's name in this cell means different months in these languages.
     Language(Witness, Vec<Language>),
 }
 
-/// Cells whose day and month a spreadsheet seems to have swapped.
+/// A damaged reading of a column.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Swap {
-    /// How many distinct dates look swapped.
+pub struct Damage {
+    /// What seems to have happened.
+    pub kind: DamageKind,
+    /// How many distinct dates it changes, among the rows that were weighed.
     pub dates: u64,
-    /// The earliest of them that has a witness, or else the earliest: as written, and swapped back.
-    pub example: (Date, Date),
-    /// A cell with that date.
-    pub witness: Option<Witness>,
-    /// A cell with a day above 12, which no swap can have changed, in the month swapped back to.
-    pub sound: Option<Witness>,
-    /// How many other distinct dates could have been swapped, but fit as they are written.
-    pub unsure: u64,
+    /// The first cell that it changes.
+    pub example: Witness,
+    /// That cell as it is written, if it is a date so.
+    pub written: Option<Date>,
+    /// That cell in this reading.
+    pub meant: Date,
+    /// The first cell that one of the two orders cannot read, or those at which the order changes.
+    pub causes: Vec<Witness>,
+    /// Whether the cause is a date that stands for "never".
+    pub(crate) is_placeholder: bool,
+    /// Whether it is clear at which rows the order changes.
+    pub(crate) is_placed: bool,
+    /// As written, and in this reading.
+    pub(crate) shapes: [Option<Shape>; 2],
+}
+
+/// What seems to have happened to a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DamageKind {
+    /// It is in this order, and the few cells that rule that out are typos or placeholders.
+    Slips(Order),
+    /// It is in this order, and not in the one that was given.
+    OtherOrder(Order),
+    /// A spreadsheet has swapped day and month wherever it could.
+    Swapped,
+    /// A repair was asked for, but the column fits about as well without one.
+    MaybeSwapped,
+    /// A spreadsheet has swapped them in only some stretches of rows.
+    PartlySwapped,
+    /// The order changes at some rows.
+    Joined,
+}
+
+/// Rows whose month or weekday, in another column, is not that of their date.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contradiction {
+    /// The other column's index in the survey.
+    pub column: usize,
+    /// What it restates.
+    pub field: DateField,
+    /// How many rows it contradicts.
+    pub rows: u64,
+    /// The date of one of them, as it would be converted.
+    pub date: Date,
+    /// What the other column says in that row.
+    pub stated: String,
+    /// A cell with that date, if one was kept.
+    pub cell: Option<Witness>,
 }
 
 /// Something that stops nothing, but that the user should see.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Warning {
-    /// Days and months look swapped, and are read as written.
-    SwapsKept(Swap),
+    /// The column looks damaged, but the options have it read as written.
+    DamageKept(Damage),
     /// Days and months look swapped, and are swapped back.
-    SwapsRepaired(Swap),
+    SwapsRepaired(Damage),
     /// The header states an order other than the one in the options.
     HeaderOrder(Order, Witness),
-    /// The years look Hijri, as in this cell.
-    HijriYears(Witness),
+    /// Some dates are out of line in a series, and a common slip explains them.
+    OutOfLine {
+        /// Which slip.
+        slip: Slip,
+        /// The first such cell.
+        cell: Witness,
+        /// The date that would fit there.
+        meant: Date,
+        /// How many dates are so.
+        dates: u64,
+    },
     /// This cell's year is far from all the others, which are in these years.
     FarYear(Witness, Years),
+    /// This cell is the date that a spreadsheet shows for this bare year.
+    BareYear(Witness, i16),
+    /// This cell, under a header that says birth, is in the future.
+    BornInFuture(Witness),
     /// This cell's four-digit year is outside the years in the options.
     OutsideYears(Witness, i16),
-    /// The order is ruled out only by these cells, which typos would explain.
-    RuledOutByTypos(Order, Cells),
     /// Milliseconds since 1970 all fall in that year, as this cell does. Seconds would do that.
     LooksLikeSeconds(Witness),
+}
+
+/// A mistake that leaves a valid date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Slip {
+    /// Day and month are the other way round.
+    Transposed,
+    /// January still has last year's number.
+    OldYear,
+    /// The last days of December have the year of their week.
+    WeekYear,
 }
 
 /// A column that is not taken for dates.
@@ -265,7 +358,7 @@ pub struct Skipped {
     pub sample: Option<Witness>,
 }
 
-/// Why a column is not taken for dates. Choosing the column overrides each.
+/// Why a column is not taken for dates. Choosing the column overrides each but the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
@@ -293,6 +386,8 @@ pub enum Reason {
     DayRanges,
     /// Most of its years are far in the future, as in registry numbers.
     ImplausibleYears,
+    /// The options give it a calendar that cannot be converted.
+    OtherCalendar,
 }
 
 /// What a column's cells have beside their dates.
@@ -339,7 +434,7 @@ impl Inference {
     /// The order of the cells that do not show their own.
     pub(crate) fn numeric_order(&self) -> Option<Order> {
         let mut groups = self.groups.iter();
-        groups.find(|group| group.format.evident_order.is_none() && !group.format.is_named())?.order
+        groups.find(|group| group.format.is_numeric())?.order
     }
 
     /// One choice that settles every group as its own first choice does, if there is one.
@@ -350,7 +445,7 @@ impl Inference {
         let choice = Choice {
             order: firsts.iter().find_map(|choice| choice.order),
             years: firsts.iter().find_map(|choice| choice.years),
-            date: firsts.first()?.date,
+            ..*firsts.first()?
         };
         self.allows(choice).then_some(choice)
     }

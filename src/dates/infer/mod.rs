@@ -22,9 +22,11 @@
 //! judges the columns of a table together: it tells date columns from others, and weighs headers,
 //! titles and neighbouring columns. Nothing here reads a file or the clock, or words a message.
 
+mod column;
 mod evidence;
 mod findings;
 mod judge;
+mod model;
 mod options;
 mod parser;
 mod read;
@@ -33,11 +35,13 @@ mod stored;
 mod survey;
 mod value;
 
+pub use self::column::Column;
 pub use self::evidence::{Cells, Evidence, Witness};
 pub use self::findings::{
-    Basis, CenturyDoubt, Choice, DateField, Doubt, Group, Hint, Inference, InvalidCells, Policy,
-    Precision, Reason, Skipped, Swap, Verdict, Warning,
+    Basis, Choice, Contradiction, Damage, DamageKind, DateField, Doubt, Group, Inference,
+    InvalidCells, Policy, Precision, Reason, Skipped, Slip, Verdict, Warning,
 };
+pub(crate) use self::findings::{Hint, Shape};
 #[doc(hidden)]
 pub use self::judge::header::Header;
 pub use self::options::{Calendar, Options, Serials, Swaps};
@@ -49,8 +53,8 @@ pub use self::read::pattern::PatternLimit;
 pub use self::read::shapes::Shapes;
 pub(crate) use self::read::variant::serial_date;
 pub use self::relations::Relations;
-pub use self::stored::Incompatible;
-pub use self::survey::{Column, Survey};
+pub use self::stored::envelope::Incompatible;
+pub use self::survey::Survey;
 pub use self::value::{Time, Value};
 pub use super::cell::fault::{Fault, FaultKind};
 pub use super::cell::names::Language;

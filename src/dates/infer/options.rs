@@ -23,18 +23,22 @@ pub struct Options {
     pub orders: Vec<Order>,
     /// Where two-digit years lie.
     pub years: Option<Years>,
-    /// Without it, years that look Buddhist raise a doubt.
+    /// Without it, years that look like those of another calendar raise a doubt.
     pub calendar: Option<Calendar>,
     /// Whose meaning a month's name has, where languages differ.
     pub language: Option<Language>,
     /// How to read a spreadsheet's serial numbers. Without it they are invalid.
     pub serials: Option<Serials>,
-    /// What to do if days and months look swapped. Without it they are kept where one order or a
-    /// format is given, and doubted otherwise.
+    /// What to do if the series of dates suggests that days and months are swapped, in all rows or
+    /// in some. Without it they are kept where one order or a format is given, and doubted otherwise.
     pub swaps: Option<Swaps>,
+    /// The rows at which day and month change places, where two sources were joined. The orders are
+    /// those of the first row. [`Parser::seek`](super::Parser::seek) must then be told each row.
+    #[serde(default)]
+    pub switches: Vec<u64>,
     /// The format of every cell, in place of the cell grammar.
     pub format: Option<GivenFormat>,
-    /// Hints place two-digit years by this. No proof depends on it.
+    /// Guesses place two-digit years by this. No proof depends on it.
     pub current_year: i16,
 }
 
@@ -47,6 +51,8 @@ pub enum Calendar {
     Gregorian,
     /// Two-digit years, and years from 2300 to 2998, are 543 ahead, as in Thailand.
     Buddhist,
+    /// One that cannot be converted. The column is left as it is.
+    Other,
 }
 
 /// How to read a spreadsheet's serial numbers, which count days in the 1900 date system.
@@ -80,7 +86,8 @@ impl std::str::FromStr for Calendar {
         match text {
             "gregorian" => Ok(Self::Gregorian),
             "buddhist" => Ok(Self::Buddhist),
-            _ => Err("write gregorian or buddhist"),
+            "other" => Ok(Self::Other),
+            _ => Err("write gregorian, buddhist or other"),
         }
     }
 }
@@ -95,6 +102,7 @@ impl Options {
             language: None,
             serials: None,
             swaps: None,
+            switches: Vec::new(),
             format: None,
             current_year,
         }
@@ -104,9 +112,9 @@ impl Options {
         if self.orders.is_empty() { Orders::USUAL } else { self.orders.iter().copied().collect() }
     }
 
-    /// Whether the caller has said how the cells are to be read.
-    pub(super) fn is_explicit(&self) -> bool {
-        self.order_set().len() == 1 || self.format.is_some()
+    pub(super) fn on_swaps(&self) -> Swaps {
+        let is_explicit = self.order_set().len() == 1 || self.format.is_some();
+        self.swaps.unwrap_or(if is_explicit { Swaps::Keep } else { Swaps::Doubt })
     }
 
     pub(super) fn this_year(&self) -> i16 {

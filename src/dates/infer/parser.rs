@@ -1,10 +1,8 @@
 //! Reads the cells of a column whose layout is settled.
 
-use jiff::civil::Date;
-
-use super::judge::swaps::Repair;
+use super::read::field::small_number;
+use super::read::fit::Fit;
 use super::read::selection::{Selected, SelectedReader, Selection};
-use super::relations::neighbour::four_digit_year;
 use super::{Fault, FaultKind, Order, Spelling, Value};
 
 /// All that a [`Parser`] needs.
@@ -22,7 +20,8 @@ pub struct GroupPlan {
     /// Open years lie in the 100 years that start here, unless the year column gives them.
     pub first_year: i16,
     pub has_year_column: bool,
-    pub repair: Option<Repair>,
+    /// Whether day and month are swapped back wherever they can be.
+    pub is_unswapped: bool,
 }
 
 /// Reads the cells of a column whose layout is settled. Clone it for each thread.
@@ -52,6 +51,13 @@ impl Parser {
     #[inline]
     pub fn parse(&mut self, text: &str) -> Result<Option<Value>, Fault> {
         self.parse_with_year(text, "")
+    }
+
+    /// Says which row the next cells are in, numbered as they were pushed. It is needed only with
+    /// [`Options::switches`](super::Options::switches).
+    #[inline]
+    pub fn seek(&mut self, row: u64) {
+        self.reader.reader.seek(row);
     }
 
     /// The column that gives each row its century, by its index in the survey. If there is one, use
@@ -99,7 +105,7 @@ impl Parser {
         let (template, rules) = self.reader.reader.known(text)?;
         let variant = template.variants.first()?;
         let plan = self.groups.get(variant.group? as usize)?;
-        if plan.has_year_column || plan.repair.is_some() {
+        if plan.has_year_column || plan.is_unswapped || !rules.options.switches.is_empty() {
             return None;
         }
         let (fit, time) = variant.read_usual(text, rules, plan.order)?;
@@ -118,17 +124,12 @@ impl Parser {
         let plan = &self.groups[group];
         let date = match plan.has_year_column && dated.fit(plan.order).is_open() {
             true => {
-                let year = four_digit_year(year())?;
+                let year = small_number(year()).filter(|&year| year >= 1000)? as i16;
                 dated.date(plan.order, year).filter(|date| date.year() == year)?
             }
             false => dated.date(plan.order, plan.first_year)?,
         };
-        let date = match &plan.repair {
-            Some(repair) if repair.applies(date.into()) => {
-                Date::new(date.year(), date.day(), date.month()).ok()?
-            }
-            _ => date,
-        };
+        let date = if plan.is_unswapped { Fit::from(date).swapped().date(0)? } else { date };
         Some((Value { date, time: dated.time, is_month: dated.is_month }, margins))
     }
 

@@ -1,51 +1,16 @@
 //! Judges the columns of a table together.
 
-use super::judge::column::Judged;
+use super::judge::column::OpenColumn;
 use super::judge::header::Header;
-use super::judge::hints::Context;
+use super::judge::signs::Context;
 use super::judge::title::Title;
-use super::{Evidence, Incompatible, Inference, Relations};
-
-/// One column of a [`Survey`].
-#[derive(Clone, Copy, Debug)]
-pub struct Column<'a> {
-    pub(super) evidence: &'a Evidence,
-    pub(super) name: &'a str,
-    pub(super) is_chosen: bool,
-    pub(super) is_in_spreadsheet: bool,
-}
-
-impl<'a> Column<'a> {
-    /// A column without a name, which is taken for dates only if its cells say so.
-    pub fn new(evidence: &'a Evidence) -> Self {
-        Self { evidence, name: "", is_chosen: false, is_in_spreadsheet: false }
-    }
-
-    /// Gives it its header, which can state an order, or say that it holds no dates.
-    #[must_use]
-    pub fn named(self, name: &'a str) -> Self {
-        Self { name, ..self }
-    }
-
-    /// A chosen column is taken for dates whatever it looks like, and has its bare digits and its
-    /// months without days read too.
-    #[must_use]
-    pub fn chosen(self, is_chosen: bool) -> Self {
-        Self { is_chosen, ..self }
-    }
-
-    /// Says that its cells in ISO 8601 are a spreadsheet's real dates, and the others text. If the
-    /// two part at day 12, days and months look swapped however few the rows are.
-    #[must_use]
-    pub fn in_spreadsheet(self, is_in_spreadsheet: bool) -> Self {
-        Self { is_in_spreadsheet, ..self }
-    }
-}
+use super::judge::{verdict, wanted};
+use super::{Column, Evidence, Incompatible, Inference, Relations};
 
 /// Judges the columns of a table together, as a person would.
 ///
-/// The cells alone prove most columns. For the rest, [`Self::relations`] asks for a second look
-/// at the rows.
+/// The cells alone prove most columns. For the rest, and where another column may restate the
+/// dates, [`Self::relations`] asks for a second look at the rows.
 ///
 /// ```
 /// use unriddle::dates::infer::{Column, Evidence, Options, Survey, Verdict};
@@ -70,7 +35,7 @@ impl<'a> Column<'a> {
 /// ```
 #[derive(Debug)]
 pub struct Survey<'a> {
-    columns: Vec<Judged<'a>>,
+    columns: Vec<OpenColumn<'a>>,
     title: Title,
 }
 
@@ -82,13 +47,13 @@ impl<'a> Survey<'a> {
             named.flat_map(|column| &column.evidence.counts.groups).map(|group| group.format);
         let spellings =
             formats.filter(|format| !format.is_number()).map(|format| format.spelling).collect();
-        let columns = columns.iter().map(|column| Judged::new(column, &spellings)).collect();
+        let columns = columns.iter().map(|column| OpenColumn::new(column, &spellings)).collect();
         Self { columns, title: Title::new(title) }
     }
 
-    /// What to gather from the rows, if any column of dates is still open.
+    /// What to gather from the rows, if they could change a verdict.
     pub fn relations(&self) -> Option<Relations> {
-        Relations::for_columns(&self.columns)
+        wanted::relations(&self.columns)
     }
 
     /// Takes in what [`Self::relations`] has gathered from all the rows.
@@ -97,11 +62,16 @@ impl<'a> Survey<'a> {
     ///
     /// If `relations` came from another survey.
     pub fn weigh(&mut self, relations: &Relations) -> Result<(), Incompatible> {
-        if !self.relations().is_some_and(|own| own.is_like(relations)) {
+        let is_own = |(column, reader): &(usize, super::read::selection::SelectedReader)| {
+            self.columns.get(*column).is_some_and(|own| own.selection() == reader.selection)
+        };
+        if !relations.readers.iter().all(is_own) {
             return Err(Incompatible::Options);
         }
-        for related in relations.groups() {
-            self.columns[related.column].groups[related.group].take_relations(related);
+        for related in &relations.groups {
+            let column = self.columns.get_mut(related.column);
+            let group = column.and_then(|column| column.groups.get_mut(related.group));
+            group.ok_or(Incompatible::Options)?.take_relations(related);
         }
         Ok(())
     }
@@ -109,6 +79,22 @@ impl<'a> Survey<'a> {
     /// One inference for each column.
     pub fn finish(self) -> Vec<Inference> {
         let context = Context::new(&self.columns, self.title);
-        self.columns.into_iter().map(|column| column.finish(&context)).collect()
+        let starts = wanted::starts_and_ends(&self.columns);
+        let is_alone = self.columns.iter().filter(|column| !column.groups.is_empty()).count() == 1;
+        let each = self.columns.into_iter().enumerate();
+        let each =
+            each.map(|(index, column)| verdict::of_column(column, index, is_alone, &context));
+        let mut inferences: Vec<Inference> = each.collect();
+        starts.into_iter().for_each(|pair| verdict::check_order_in_time(&mut inferences, pair));
+        inferences
+    }
+}
+
+impl Evidence {
+    /// Judges the column by its cells alone, as one that is meant to hold dates.
+    ///
+    /// A [`Survey`] also weighs its header and its neighbours.
+    pub fn finish(&self) -> Inference {
+        Survey::new(&[Column::new(self).chosen(true)], "").finish().remove(0)
     }
 }

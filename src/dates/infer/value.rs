@@ -107,6 +107,11 @@ impl Time {
             && !self.fraction.is_multiple_of(10_u64.pow(u32::from(self.fraction_digits) - 9))
     }
 
+    #[inline(always)]
+    pub(super) fn minute_of_day(self) -> u16 {
+        u16::from(self.hour) * 60 + u16::from(self.minute)
+    }
+
     /// Whether its second is 60.
     pub fn is_leap_second(self) -> bool {
         self.second == 60

@@ -17,9 +17,8 @@ impl Subjects<'_> {
             _ => text!("rows {}: {}", phrases::format(group.format), self.grounds(group)),
         };
         let mut clauses: Vec<Text> = inference.groups.iter().map(clause).collect();
-        if let Some(code) = inference.language.filter(|_| inference.is_language_assumed) {
-            let language = SettingName::Language.is(code);
-            clauses.push(text!("names read as with {}, as no row says otherwise", language));
+        if !inference.options.switches.is_empty() {
+            clauses.push(text!("day and month change places as {} says", SettingName::SwitchAt));
         }
         let dates = counted(inference.dates, "date");
         clauses.push(match inference.range {
@@ -102,28 +101,30 @@ impl Subjects<'_> {
 
     pub fn hints(&self, group: &Group) -> Vec<String> {
         let Some(order) = group.order else { return Vec::new() };
-        let edge = |edge, rival| {
-            format!("every date is the {edge} of a month as {order}, but not as {rival}")
-        };
         let hint = |hint: &Hint| match *hint {
-            Hint::Sorted { rival } => format!("the rows are sorted as {order}, but not as {rival}"),
+            Hint::Series { rival } => {
+                format!("the rows run more regularly as {order} than as {rival}")
+            }
+            Hint::Pattern { rival } => {
+                format!("the dates share more months or days as {order} than as {rival}")
+            }
             Hint::TighterSpan { rival, days, rival_days } => {
                 let (tight, wide) = (phrases::duration(days), phrases::duration(rival_days));
                 format!("the dates span {tight} as {order}, but {wide} as {rival}")
             }
-            Hint::MonthStarts { rival } => edge("first", rival),
-            Hint::MonthEnds { rival } => edge("last", rival),
             Hint::Header => format!("the header says {order}"),
             Hint::ProvedColumn { column } => {
                 format!("{} is written alike, and is proved {order}", self.label(column))
             }
-            Hint::StartBeforeEnd { column, rival } => format!(
-                "the dates are all before, or all after, those in {} as {order}, but not as {rival}",
-                self.label(column)
-            ),
+            Hint::StartBeforeEnd { column } => {
+                format!(
+                    "as {order}, the dates are all before, or all after, those in {}",
+                    self.label(column)
+                )
+            }
             Hint::Title => format!("the title or the file's name agrees with {order}"),
-            Hint::Convention => "by convention the day stands before a month's name".to_owned(),
-            Hint::YearGap(years) => {
+            Hint::Convention { rival } => format!("such cells are seldom {rival}"),
+            Hint::Years(years) => {
                 format!("the spread of the two-digit years points to {}", phrases::years(years))
             }
             Hint::TitleYear(year) => format!("the title or the file's name has the year {year}"),

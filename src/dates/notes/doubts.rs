@@ -1,29 +1,18 @@
 //! Why a column is not trusted, though its rows may prove an order.
 
 use super::note::{Note, Text, text};
-use super::setting::SettingName::{Invalid, Language, Order, Unswap};
+use super::phrases;
+use super::setting::SettingName::{From, Invalid, Language, Order};
 use super::subjects::Subjects;
-use crate::dates::infer::{Choice, Doubt, Swap};
-use crate::report::{Code, counted, grouped};
+use crate::dates::infer::{Contradiction, Doubt};
+use crate::report::{Code, counted, shorten};
 
 impl Subjects<'_> {
     pub(super) fn doubt(&self, column: usize, doubt: &Doubt) -> Note {
-        let (name, inference) = (self.label(column), self.all[column].inference);
-        let ordering =
-            |order| self.choosing_reading(&[column], Choice { order, ..Choice::default() });
-        let read = inference.numeric_order();
+        let (name, read) = (self.label(column), self.all[column].inference.numeric_order());
+        let as_read = || read.map_or(vec![Order.into()], |order| self.ordering(column, order));
         match doubt {
-            Doubt::SwappedDays(swap) => swapped(
-                format!("days and months in {name} look swapped"),
-                swap,
-            )
-            .with_help(text!(
-                "a spreadsheet in the wrong locale swaps day and month where both are at most 12\n\
-                     {} swaps {} back\n{} converts them as they are written",
-                Unswap,
-                swapped_dates(swap),
-                ordering(read.or(inference.groups[0].order))
-            )),
+            Doubt::Damaged(damage) => self.damage(column, damage),
             Doubt::HeaderOrder(stated, cell) => Note::new(
                 Code::DatesHeaderOrder,
                 format!("the header of {name} says {stated}, but a row does not fit that"),
@@ -31,19 +20,44 @@ impl Subjects<'_> {
             .quoting(cell, format!("no date as {stated}"))
             .with_help(text!(
                 "if the header is wrong, say {}\nif the row is, correct it, or convert with {} {}",
-                read.map_or(vec![Order.into()], |order| ordering(Some(order))),
-                ordering(Some(*stated)),
+                as_read(),
+                self.ordering(column, *stated),
+                Invalid.is("keep")
+            )),
+            Doubt::Contradicted(rows) => self.contradicted(column, rows),
+            Doubt::OddRow(rival, cell) => Note::new(
+                Code::DatesWeakProof,
+                format!("only one row rules out {rival} for {name}, and it may be no data"),
+            )
+            .quoting(cell, "in a row that is unlike the others")
+            .with_help(text!(
+                "a title, a footer or a pasted line may come from another source\n\
+                 if it is like the other rows, say {}\nif it is not, delete it, or say {} {}",
+                as_read(),
+                self.ordering(column, *rival),
                 Invalid.is("keep")
             )),
             Doubt::BuddhistYears(cell) => {
-                Note::new(Code::DatesCalendar, format!("the years of {name} look Buddhist"))
+                Note::new(Code::DatesCalendar, format!("years in {name} look Buddhist"))
                     .quoting(cell, "Thai dates count years from 543 BC")
                     .with_help(text!(
-                        "{} takes 543 from each year",
+                        "{} takes 543 from such years",
                         self.calendar(column, "buddhist")
                     ))
                     .with_help(text!("{} keeps them", self.calendar(column, "gregorian")))
             }
+            Doubt::OtherCalendar(calendar, cell) => Note::new(
+                Code::DatesCalendar,
+                format!(
+                    "the dates of {name} look {calendar}, and that calendar cannot be converted"
+                ),
+            )
+            .quoting(cell, "ISO 8601 would make this a Gregorian date")
+            .with_help(text!("{} leaves the column as it is", self.calendar(column, "other")))
+            .with_help(text!(
+                "if the dates are Gregorian, say {}",
+                self.calendar(column, "gregorian")
+            )),
             Doubt::Language(cell, languages) => {
                 let each = languages.iter().map(|one| Language.is(one).into());
                 Note::new(Code::DatesLanguage, format!("no row proves the language of {name}"))
@@ -52,26 +66,24 @@ impl Subjects<'_> {
             }
         }
     }
-}
 
-/// "3 different dates".
-pub fn swapped_dates(swap: &Swap) -> String {
-    match swap.dates {
-        1 => counted(1, "date"),
-        dates => format!("{} different dates", grouped(dates)),
+    fn contradicted(&self, column: usize, found: &Contradiction) -> Note {
+        let (field, other) = (phrases::field(found.field), self.label(found.column));
+        let (rows, name) = (counted(found.rows, "row"), self.label(column));
+        let note = Note::new(
+            Code::DatesNeighbour,
+            format!("the {field} in {other} contradicts {rows} of {name}"),
+        );
+        let date = found.date.strftime("%A %-d %B %Y");
+        let remark = format!("would be {date}, but its row says `{}`", shorten(&found.stated));
+        let note = match &found.cell {
+            Some(cell) => note.quoting(cell, remark),
+            None => note.with_help(format!("one date {remark}")),
+        };
+        note.with_help("those rows agree with it once their days and months are exchanged")
+            .with_help(text!(
+                "correct the order or the rows; {} reads every cell in one way regardless",
+                From.is("PATTERN")
+            ))
     }
-}
-
-/// Shows a cell that looks swapped, beside a sound one in the month that it would move to.
-pub fn swapped(text: String, swap: &Swap) -> Note {
-    let [written, meant] = [swap.example.0, swap.example.1].map(|day| day.strftime("%-d %B %Y"));
-    let remark = match swap.sound {
-        Some(_) => format!("{written} as written, but {meant} fits the other rows"),
-        None => format!("{written} as written, or {meant} if it was swapped"),
-    };
-    let note = match &swap.witness {
-        Some(cell) => Note::new(Code::DatesSwappedDays, text).quoting(cell, remark),
-        None => Note::new(Code::DatesSwappedDays, text).with_help(remark),
-    };
-    swap.sound.iter().fold(note, |note, cell| note.quoting(cell, "a day above 12 is never swapped"))
 }

@@ -14,6 +14,7 @@
 //! assert_eq!(notes[0].remedies().next().unwrap()[0].to_string(), "order=dmy");
 //! ```
 
+mod damage;
 mod decision;
 mod doubts;
 pub(crate) mod invalid;

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::dates::infer::{CellFormat, DateField, Order, PatternLimit, Spelling, Years};
+use crate::dates::infer::{CellFormat, DateField, Order, PatternLimit, Shape, Spelling, Years};
 use crate::report::counted;
 
 /// How cells are written, to follow "rows".
@@ -25,9 +25,15 @@ pub fn format(format: CellFormat) -> String {
     format!("with {kind}{}", if is_year_first { " and the year first" } else { "" })
 }
 
-/// "2021-02-03 (3 February 2021)".
-pub fn date(date: Date) -> String {
-    format!("{date} ({})", date.strftime("%-d %B %Y"))
+/// A cell's date under one reading, then the column's dates by row, and their range.
+pub fn reading(example: Option<Date>, shape: Option<Shape>) -> String {
+    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let day = example.map_or("no date".to_owned(), |day| day.strftime("%e %b %Y").to_string());
+    let Some(Shape { range: (first, last), levels }) = shape.filter(|all| all.days() > 1) else {
+        return day;
+    };
+    let bars: String = levels.iter().flatten().map(|&level| BARS[usize::from(level)]).collect();
+    format!("{day}  {first}..{last}  {bars}").trim_end().to_owned()
 }
 
 /// "1952..1964", or "2014".

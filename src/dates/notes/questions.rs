@@ -2,11 +2,9 @@
 
 use super::note::{Note, Text, text};
 use super::phrases;
-use super::setting::SettingName::{Guess, Invalid, Order, Serials, Years};
+use super::setting::SettingName::{Guess, Invalid, Order, Serials, SwitchAt, Years};
 use super::subjects::Subjects;
-use crate::dates::infer::{
-    Basis, CenturyDoubt, Choice, Doubt, Group, Policy, Spelling, Verdict, serial_date,
-};
+use crate::dates::infer::{Basis, Choice, Doubt, Group, Policy, Spelling, Verdict, serial_date};
 use crate::limits;
 use crate::report::{Code, counted, joined, shorten};
 
@@ -29,10 +27,15 @@ impl Subjects<'_> {
             let inference = self.all[column].inference;
             let shown = inference.doubts.iter().take(limits::ERRORS_SHOWN - doubts.len());
             doubts.extend(shown.map(|doubt| self.doubt(column, doubt)));
-            // Which century is likely depends on the calendar, so that is asked first.
-            if inference.doubts.iter().any(|doubt| matches!(doubt, Doubt::BuddhistYears(_)))
-                && inference.groups.iter().any(|group| group.assumed_years.is_some())
-            {
+            // A doubt about the calendar changes every other question, and a join explains a conflict.
+            let comes_first = |doubt: &Doubt| match doubt {
+                Doubt::BuddhistYears(_) => {
+                    inference.groups.iter().any(|group| group.has_short_years)
+                }
+                Doubt::Damaged(damage) => damage.is_placed,
+                doubt => matches!(doubt, Doubt::OtherCalendar(..)),
+            };
+            if inference.doubts.iter().any(comes_first) {
                 continue;
             }
             let open = inference.groups.iter().filter(|group| !policy.accepts(group.verdict));
@@ -98,7 +101,8 @@ impl Question<'_> {
             }
             None => text!("to accept this, say {}", Guess),
         };
-        let date = group.choices.first().map(|&choice| format!(" {}", reading(choice)));
+        let date = group.choices.first().map(|&choice| choice.date);
+        let date = date.flatten().map(|date| format!(" {date} ({})", date.strftime("%-d %B %Y")));
         let note = Note::new(Code::DatesLikely, format!("{layout}, but no row proves it"))
             .quoting(&group.example, format!("likely{}", date.unwrap_or_default()));
         self.with_hints(note).with_help(accept)
@@ -117,7 +121,6 @@ impl Question<'_> {
             Note::new(Code::DatesUndecided, text)
                 .quoting(&group.example, "can be read in more than one way"),
         );
-        note.help.extend(group.century_doubt.map(century_doubt));
         note.help.push(text!("say which reading of `{}` is right:", shorten(&group.example.text)));
         note.help.push(self.choices());
         note.help
@@ -139,10 +142,16 @@ impl Question<'_> {
     /// The example under each reading, beside the settings that choose it.
     fn choices(&self) -> Text {
         let Group { choices, example, format, .. } = self.group;
-        let line = |&one| (self.subjects.choosing_reading(&self.columns, one), reading(one));
+        let line = |&one: &Choice| {
+            (
+                self.subjects.choosing_reading(&self.columns, one),
+                phrases::reading(one.date, one.shape),
+            )
+        };
         let serial = example.text.parse().ok().and_then(serial_date);
         let serial = serial.filter(|_| format.spelling == Spelling::Bare);
-        let serial = serial.map(|date| (vec![Serials.is("plain")], phrases::date(date)));
+        let serial =
+            serial.map(|date| (vec![Serials.is("plain")], phrases::reading(Some(date), None)));
         Text::choices(choices.iter().map(line).chain(serial).collect())
     }
 
@@ -165,23 +174,12 @@ impl Question<'_> {
         });
         note.with_help(text!(
             "the column mixes layouts, so a row that fits both could be in either; {} does not choose\n\
-             if one side is a few typos, correct them, or convert with {} and {}",
+             if one side is a few typos, correct them, or convert with {} and {}\n\
+             if two sources were joined, give {} the first row of the second",
             Guess,
             Order,
-            Invalid.is("keep")
+            Invalid.is("keep"),
+            SwitchAt
         ))
     }
-}
-
-fn reading(choice: Choice) -> String {
-    choice.date.map_or("no date".to_owned(), phrases::date)
-}
-
-fn century_doubt(doubt: CenturyDoubt) -> Text {
-    let fit = match doubt {
-        CenturyDoubt::NoClearGap => "are too scattered to show their century",
-        CenturyDoubt::Rival(_) => "fit two spans a century apart",
-        CenturyDoubt::Contradicted => "fit no span that agrees with the years that are known",
-    };
-    text!("the two-digit years {}", fit)
 }

@@ -2,7 +2,7 @@
 
 use super::setting::{Setting, SettingName, SettingValue};
 use super::subjects::Subjects;
-use crate::dates::infer::{Choice, Doubt, Policy, Verdict};
+use crate::dates::infer::{Choice, Order, Policy, Verdict};
 
 fn settings_of(choice: Choice) -> impl Iterator<Item = Setting> {
     choice.order.map(Setting::from).into_iter().chain(choice.years.map(Setting::from))
@@ -36,10 +36,17 @@ impl Subjects<'_> {
         }
     }
 
-    /// A calendar for `column` alone, as it would move the two-digit years of the others.
-    pub(super) fn calendar(&self, column: usize, name: &str) -> Setting {
-        let setting = SettingName::Calendar.is(name);
+    pub(super) fn ordering(&self, column: usize, order: Order) -> Vec<Setting> {
+        self.choosing_reading(&[column], Choice { order: Some(order), ..Choice::default() })
+    }
+
+    /// `setting` for `column` alone, if there are others.
+    pub(super) fn scoped(&self, column: usize, setting: Setting) -> Setting {
         if self.taken().nth(1).is_some() { self.for_column(column, setting) } else { setting }
+    }
+
+    pub(super) fn calendar(&self, column: usize, name: &str) -> Setting {
+        self.scoped(column, SettingName::Calendar.is(name))
     }
 
     /// The settings that accept one likely column and convert no other.
@@ -51,45 +58,26 @@ impl Subjects<'_> {
         only.into_iter().flatten().chain(settings_of(choice)).collect()
     }
 
-    /// The settings that take the first way on in every column, unless some column has none.
+    /// The settings that accept every open column, if each is likely. Where nothing favours a
+    /// reading, no settings are held out as the ones to take.
     pub fn finishing(&self, policy: Policy) -> Option<Vec<Setting>> {
-        let mut settings: Vec<Setting> = Vec::new();
         let mut choices: Vec<(Choice, Vec<usize>)> = Vec::new();
+        let mut needs_guess = false;
         for column in self.taken().filter(|&one| !policy.accepts(self.all[one].inference.verdict)) {
-            let inference = self.all[column].inference;
-            let mut choice = match inference.first_choice() {
-                Some(choice) => Choice { date: None, ..choice },
-                None if inference.groups.iter().all(|group| group.verdict == Verdict::Proved) => {
-                    inference.groups.first().map(|_| Choice::default())?
-                }
-                None if inference.verdict == Verdict::Likely => {
-                    settings.push(SettingName::Guess.into());
-                    continue;
-                }
-                None => return None,
+            let inference =
+                Some(self.all[column].inference).filter(|one| one.verdict == Verdict::Likely)?;
+            let Some(Choice { order, years, .. }) = inference.first_choice() else {
+                needs_guess = true;
+                continue;
             };
-            for doubt in &inference.doubts {
-                match doubt {
-                    Doubt::SwappedDays(_) => settings.push(SettingName::Unswap.into()),
-                    // The years that were chosen are for the other calendar.
-                    Doubt::BuddhistYears(_) if choice.years.is_some() => return None,
-                    Doubt::BuddhistYears(_) => settings.push(self.calendar(column, "buddhist")),
-                    Doubt::Language(_, all) => {
-                        settings.push(SettingName::Language.is(all.first()?))
-                    }
-                    Doubt::HeaderOrder(..) => {
-                        choice.order = choice.order.or(inference.numeric_order());
-                    }
-                }
-            }
+            let choice = Choice { order, years, ..Choice::default() };
             match choices.iter_mut().find(|(known, _)| *known == choice) {
                 Some((_, columns)) => columns.push(column),
                 None => choices.push((choice, vec![column])),
             }
         }
-        settings.sort_by_key(|setting| setting.name);
-        settings.dedup();
         let chosen = choices.iter().flat_map(|(one, columns)| self.choosing_reading(columns, *one));
-        Some(chosen.chain(settings).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+        let guess = needs_guess.then(|| SettingName::Guess.into());
+        Some(chosen.chain(guess).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dates::infer::{Order, Years};
+use crate::dates::infer::{Order, Witness, Years};
 
 /// One flag of the program, or one keyword in Python. It prints as `order=dmy`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +36,7 @@ pub enum SettingName {
     Order,
     Serials,
     Skip,
+    SwitchAt,
     To,
     Unswap,
     Years,
@@ -53,6 +54,8 @@ pub enum SettingValue {
     Years(Years),
     /// A column, as the user would name it.
     Column(String),
+    /// The rows of these cells.
+    Rows(Vec<Witness>),
 }
 
 impl SettingName {
@@ -95,6 +98,9 @@ impl fmt::Display for SettingValue {
             Self::None => Ok(()),
             Self::Word(word) | Self::Column(word) => f.write_str(word),
             Self::Years(years) => years.fmt(f),
+            Self::Rows(cells) => f.write_str(
+                &Vec::from_iter(cells.iter().map(|cell| cell.row.to_string())).join(","),
+            ),
         }
     }
 }

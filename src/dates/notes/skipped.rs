@@ -28,6 +28,7 @@ impl Subjects<'_> {
             Some(Reason::Identifiers) => ("identifiers", "identifiers, to judge by its name"),
             Some(Reason::Times) => ("times", "what look like times of day"),
             Some(Reason::DayRanges) => ("day_ranges", "what look like ranges of days"),
+            Some(Reason::OtherCalendar) => ("other_calendar", "dates in another calendar"),
             Some(Reason::ImplausibleYears) => {
                 ("implausible_years", "years too far ahead for dates")
             }
@@ -37,7 +38,10 @@ impl Subjects<'_> {
     /// What `column` has, and how to have it read.
     pub fn left_alone(&self, column: usize) -> Text {
         let has = text!("{} has {}", self.label(column), self.skip_reason(column).1);
-        let Some(skipped) = &self.all[column].inference.skipped else { return has };
+        let skipped = self.all[column].inference.skipped.as_ref();
+        let Some(skipped) = skipped.filter(|why| why.reason != Reason::OtherCalendar) else {
+            return has;
+        };
         let sample = skipped.sample.as_ref().map(|cell| format!(" (`{}`)", shorten(&cell.text)));
         let is_readable = skipped.reason != Reason::Unreadable;
         // Naming a column leaves every other out, so the advice keeps those that are read now.

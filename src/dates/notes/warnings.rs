@@ -1,35 +1,44 @@
 //! What stops nothing, but suggests that a column is not what it seems.
 
-use super::doubts::{swapped, swapped_dates};
+use super::damage::moved;
 use super::note::{Note, text};
 use super::phrases;
-use super::setting::Setting;
-use super::setting::SettingName::{Calendar, From, Unswap, Years};
+use super::setting::SettingName::{From, Years};
 use super::subjects::Subjects;
-use crate::dates::infer::Warning;
+use crate::dates::infer::{Slip, Warning};
 use crate::report::{Code, counted};
 
 #[doc(hidden)]
 impl Subjects<'_> {
     pub fn warnings(&self, column: usize) -> Vec<Note> {
         let all = self.all[column].inference.warnings.iter();
-        all.map(|found| warning(self.label(column), found).into_warning()).collect()
+        all.map(|found| warning(self, column, found).into_warning()).collect()
     }
 }
 
-fn warning(name: &str, warning: &Warning) -> Note {
+fn warning(subjects: &Subjects<'_>, column: usize, warning: &Warning) -> Note {
+    let name = subjects.label(column);
     match warning {
-        Warning::SwapsKept(swap) => swapped(
-            format!("days and months in {name} look swapped, but are read as written"),
-            swap,
+        Warning::DamageKept(damage) => {
+            let note = subjects.damage(column, damage);
+            Note { text: text!("{}; it is read as written", note.text), ..note }
+        }
+        Warning::SwapsRepaired(damage) => Note::new(
+            Code::DatesSwappedDays,
+            format!("every day and month in {name} that could be swapped was swapped back"),
         )
-        .with_help(text!("{} swaps {} back", Unswap, swapped_dates(swap))),
-        Warning::SwapsRepaired(swap) => {
-            let text = format!("{} in {name} had day and month swapped back", swapped_dates(swap));
-            let (mut note, left) = (swapped(text, swap), counted(swap.unsure, "other date"));
-            let left = text!("left as written, because that fits the other rows: {}", left);
-            note.help.extend((swap.unsure > 0).then_some(left));
-            note
+        .quoting(&damage.example, moved(damage)),
+        Warning::OutOfLine { slip, cell, meant, dates } => {
+            let what = match slip {
+                Slip::Transposed => "day and month may be the other way round",
+                Slip::OldYear => "January may still have last year's number",
+                Slip::WeekYear => "this may be the year of the week",
+            };
+            let subject = if *dates == 1 { "a date".to_owned() } else { counted(*dates, "date") };
+            let verb = if *dates == 1 { "is" } else { "are" };
+            Note::new(Code::DatesOutOfLine, format!("{subject} in {name} {verb} out of line"))
+                .quoting(cell, format!("read as it is written, but {meant} would fit here"))
+                .with_help(format!("{what}; if so, correct the file"))
         }
         Warning::HeaderOrder(stated, cell) => Note::new(
             Code::DatesHeaderOrder,
@@ -37,13 +46,15 @@ fn warning(name: &str, warning: &Warning) -> Note {
         )
         .quoting(cell, format!("not read as {stated}"))
         .with_help("check the order that was given"),
-        Warning::HijriYears(cell) => {
-            Note::new(Code::DatesCalendar, format!("the years of {name} look Hijri"))
-                .quoting(cell, "read as a Gregorian date")
-                .with_help(text!(
-                    "only the layout changes, never the calendar; {} silences this",
-                    Calendar.is("gregorian")
-                ))
+        Warning::BareYear(cell, year) => {
+            Note::new(Code::DatesFarYear, format!("{name} has dates in 1905, far from the others"))
+                .quoting(cell, format!("a spreadsheet shows the number {year} so"))
+                .with_help("if these cells were bare years, correct them")
+        }
+        Warning::BornInFuture(cell) => {
+            Note::new(Code::DatesFarYear, format!("{name} has dates of birth in the future"))
+                .quoting(cell, "read as it is written")
+                .with_help("a program may have put two-digit years in the wrong century")
         }
         Warning::FarYear(cell, others) => Note::new(
             Code::DatesFarYear,
@@ -67,18 +78,5 @@ fn warning(name: &str, warning: &Warning) -> Note {
         )
         .quoting(cell, "read as milliseconds")
         .with_help(text!("if these are seconds, say {}", From.is("unix"))),
-        Warning::RuledOutByTypos(rival, cells) => Note::new(
-            Code::DatesWeakProof,
-            format!(
-                "{rival} is ruled out for {name} by only {}, which a typo would explain",
-                counted(cells.rows, "row")
-            ),
-        )
-        .quoting(&cells.first, format!("no date as {rival}"))
-        .with_help(text!(
-            "if the column is {}, correct the cell and say {}",
-            rival.to_string(),
-            Setting::from(*rival)
-        )),
     }
 }

@@ -82,8 +82,9 @@ fn merged(keys: &[Keys<'_>], schemes: &mut [Proposal]) -> Vec<Proposal> {
     let (keyed, mut texts) = (all.first().map(Proposal::letters), HashSet::new());
     schemes.sort_by(|a, b| b.score.total_cmp(&a.score));
     // A scheme that gives the best key's text only confirms it, and one below that is no rival.
+    let least = all.last().map_or(0.0, |key| key.score.min(0.0));
     let rivals = schemes.iter().take_while(|scheme| {
-        keyed.as_ref().is_none_or(|keyed| scheme.score > 0.0 && scheme.letters() != *keyed)
+        keyed.as_ref().is_none_or(|keyed| scheme.score > least && scheme.letters() != *keyed)
     });
     all.extend(rivals.filter(|scheme| texts.insert(scheme.letters())).cloned());
     let merit =

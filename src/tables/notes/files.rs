@@ -1,8 +1,8 @@
 //! What stops nothing, but was left out or assumed in reading a file.
 
-use crate::dates::infer::{Order, Spelling, Witness};
+use crate::dates::infer::{Spelling, Witness};
 use crate::dates::notes::Note;
-use crate::dates::notes::SettingName::{self, Column, NoHeader, Skip};
+use crate::dates::notes::SettingName::{Column, NoHeader, Skip};
 use crate::dates::notes::note::text;
 use crate::report::{Class, Code, Message, counted, shorten};
 use crate::tables::judgement::JudgedFile;
@@ -14,10 +14,7 @@ impl Wording<'_> {
     /// The warnings about the files and their date columns, and remarks on what is no data.
     pub fn warnings(&self) -> Result<Vec<Message>, Error> {
         let files = &self.judgement.files;
-        let of_columns = self.judgement.date_columns().flat_map(|(index, column)| {
-            let odd = column.odd_witnesses.iter().map(move |one| self.odd_witness(index, one));
-            self.subjects.warnings(index).into_iter().chain(odd)
-        });
+        let of_columns = self.subjects.taken().flat_map(|column| self.subjects.warnings(column));
         let warnings = files.iter().flat_map(of_structure).chain(of_columns);
         let mut all = self.messages(warnings.take(limits::ERRORS_SHOWN))?;
         let kinds = [bare_formulas, serials_from_1904, date_in_key, merged_keys, non_data];
@@ -32,33 +29,6 @@ impl Wording<'_> {
             }
         }
         Ok(all)
-    }
-
-    fn odd_witness(&self, column: usize, (rival, cell): &(Order, Witness)) -> Note {
-        let (row, label, help) = match self.judgement.file_of(cell).structure.kind {
-            Kind::Text => (
-                "line",
-                "its time is not written like the others",
-                text!(
-                    "if this line was pasted into a message, it proves nothing: say {}",
-                    SettingName::Order
-                ),
-            ),
-            _ => (
-                "row, which may be a footer",
-                "in a row that is unlike the others",
-                text!(
-                    "if this is a title or a footer, it proves nothing about the data: delete it"
-                ),
-            ),
-        };
-        let name = &self.subjects.all[column].label;
-        Note::new(
-            Code::DatesWeakProof,
-            format!("{rival} is ruled out for {name} by only one {row}"),
-        )
-        .quoting(cell, label)
-        .with_help(help)
     }
 }
 

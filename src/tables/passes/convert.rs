@@ -145,6 +145,7 @@ impl Converter<'_> {
         let Some(slot) = self.slots[cell.column as usize] else { return Ok(copied) };
         let ColumnRewriting { parser, year_id, has_invalid, .. } = &mut self.columns[slot as usize];
         let text = chunk.text(cell, container, &mut self.text);
+        parser.seek(chunk.offset + u64::from(cell.start));
         let year =
             || beside(cells, index, *year_id).map_or(&[][..], |year| &chunk.raw[year.range()]);
         let (date, text) = match parser.read_usual(text).or_else(|| parser.read(text, year)) {

@@ -25,6 +25,8 @@ pub struct Request {
     pub options: Options,
     /// Whether every cell must be read, whatever the first ones look like.
     pub is_chosen: bool,
+    /// Whether a sample is enough, whatever it shows.
+    pub is_sampled: bool,
 }
 
 /// Says how each column is to be read, or that it is not.
@@ -61,10 +63,12 @@ impl Table<'_> {
         self.pass(start, None)?.into_iter().for_each(|worker| gathered.merge(worker.gathered));
 
         let mut is_short = false;
-        for (need, evidence) in needs.iter_mut().zip(&gathered.evidence) {
+        for ((id, need), evidence) in (0..).zip(needs.iter_mut()).zip(&gathered.evidence) {
             let (dates, others) = evidence.as_ref().map_or((0, 0), Evidence::dates_and_others);
             // Serial numbers count as other values here, and up to 21 of those may stand for a date.
-            if *need == Need::Sample && dates > 0 && 32 * dates >= others {
+            let is_enough =
+                || requests(id, &self.columns.get(id)).is_some_and(|one| one.is_sampled);
+            if *need == Need::Sample && dates > 0 && 32 * dates >= others && !is_enough() {
                 (*need, is_short) = (Need::All, true);
             }
         }
@@ -104,7 +108,8 @@ impl Table<'_> {
                 .map(Evidence::dates_and_others);
             match (requests(id, &self.columns.get(id)), counts) {
                 (None, _) => Need::Nothing,
-                (Some(Request { is_chosen: false, .. }), Some((0, FEWEST_OTHERS..))) => {
+                (Some(Request { is_sampled: true, .. }), Some(_))
+                | (Some(Request { is_chosen: false, .. }), Some((0, FEWEST_OTHERS..))) => {
                     Need::Sample
                 }
                 _ => Need::All,
@@ -141,6 +146,8 @@ struct Gatherer<'a> {
     input: u32,
     requests: Requests<'a>,
     cells: CellList<'a>,
+    /// How many columns are read in full.
+    width: usize,
     /// By column id, whether its request has been looked up.
     is_known: Vec<bool>,
     gathered: Gathered,
@@ -153,20 +160,29 @@ impl<'a> Gatherer<'a> {
             input,
             requests,
             cells: CellList::new(needs, Need::All),
+            width: if needs.is_empty() {
+                table.columns.count()
+            } else {
+                needs.iter().filter(|&&need| need == Need::All).count()
+            },
             is_known: Vec::new(),
             gathered: Gathered::default(),
         }
     }
 
     #[cold]
-    fn add_column(&mut self, id: u32) {
+    fn add_column(&mut self, id: u32, starts_table: bool) {
         let (index, length) = (id as usize, self.is_known.len().max(id as usize + 1));
         self.is_known.resize(length, false);
         self.gathered.evidence.resize(length, None);
         self.is_known[index] = true;
         let mut evidence = (self.requests)(id, &self.table.columns.get(id))
             .map(|request| Evidence::new(request.options));
-        evidence.iter_mut().for_each(|evidence| evidence.set_input(self.input));
+        if let Some(evidence) = &mut evidence {
+            evidence.set_input(self.input);
+            evidence.interrupt(starts_table);
+            evidence.share_memory(self.width);
+        }
         self.gathered.evidence[index] = evidence;
     }
 }
@@ -179,9 +195,11 @@ impl<'a> Worker<'a> for Gatherer<'a> {
     fn work(&mut self, chunk: Chunk<'_>) -> Result<(), Error> {
         let (container, cells) = (&*self.table.container, std::mem::take(&mut self.cells.cells));
         let (mut buffer, mut last_non_data, mut non_data_rows) = (Vec::new(), None, 0);
+        let starts_table = chunk.body > 0 && container.bodies()[chunk.body].start == chunk.offset;
+        self.gathered.evidence.iter_mut().flatten().for_each(|own| own.interrupt(starts_table));
         for &cell in &cells {
             if self.is_known.get(cell.column as usize) != Some(&true) {
-                self.add_column(cell.column);
+                self.add_column(cell.column, starts_table);
             }
             let Gathered { evidence, non_data, .. } = &mut self.gathered;
             let Some(evidence) = &mut evidence[cell.column as usize] else { continue };

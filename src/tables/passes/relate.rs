@@ -1,4 +1,4 @@
-//! The second pass, made only if a column is still open: what whole rows say.
+//! The second pass, made only if whole rows could change a verdict.
 
 use super::chunks::Worker;
 use crate::Error;

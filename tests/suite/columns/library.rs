@@ -4,8 +4,8 @@ use jiff::ToSpan;
 use jiff::civil::date;
 use pretty_assertions::assert_eq;
 use unriddle::dates::infer::{
-    Basis, Column, Doubt, Evidence, FaultKind, Incompatible, Inference, Options, Order, Policy,
-    Reason, Survey, Swaps, Verdict,
+    Basis, Column, DamageKind, Doubt, Evidence, FaultKind, Incompatible, Inference, Options, Order,
+    Policy, Reason, Survey, Swaps, Verdict,
 };
 
 fn evidence_with(options: Options, cells: &[&str]) -> Evidence {
@@ -169,7 +169,9 @@ fn a_bad_cell_has_a_located_fault() {
 fn a_swap_is_doubted_under_any_policy_and_repaired_on_request() {
     let cells = ["14/09/2018", "09/02/2018", "09/05/2018", "21/09/2018", "09/11/2018"];
     let doubted = evidence(&cells).finish();
-    assert!(matches!(&doubted.doubts[..], [Doubt::SwappedDays(swap)] if swap.dates == 3));
+    assert!(
+        matches!(&doubted.doubts[..], [Doubt::Damaged(swap)] if (swap.kind, swap.dates) == (DamageKind::Swapped, 3))
+    );
     assert!(doubted.resolve(Policy::Guess).is_none());
 
     let mut options = Options::new(2026);

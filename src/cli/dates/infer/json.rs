@@ -5,7 +5,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::Error;
 use crate::cli::dates::tables::flags;
-use crate::dates::infer::{Doubt, Group, Order, PatternLimit, Verdict, Witness};
+use crate::dates::infer::{DamageKind, Doubt, Group, Order, PatternLimit, Verdict, Witness};
 use crate::dates::notes::{invalid_reason, phrases};
 use crate::tables::judgement::JudgedColumn;
 use crate::tables::outcome::Outcome;
@@ -158,9 +158,16 @@ fn column_report<'a>(
         cell(wording, witness).map(|cell| InvalidCell { cell, reason })
     });
     let doubt = |doubt: &Doubt| match doubt {
-        Doubt::SwappedDays(_) => "swapped_days",
+        Doubt::Damaged(damage) => match damage.kind {
+            DamageKind::Slips(_) => "weak_proof",
+            DamageKind::OtherOrder(_) => "other_order",
+            DamageKind::Joined => "joined",
+            _ => "swapped_days",
+        },
+        Doubt::OddRow(..) => "weak_proof",
+        Doubt::Contradicted(_) => "neighbour",
         Doubt::HeaderOrder(..) => "header_order",
-        Doubt::BuddhistYears(_) => "calendar",
+        Doubt::BuddhistYears(_) | Doubt::OtherCalendar(..) => "calendar",
         Doubt::Language(..) => "language",
     };
     let layouts = inference.groups.iter().map(|group| layout(wording, group));

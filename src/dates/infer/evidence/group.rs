@@ -1,21 +1,17 @@
 //! The evidence of the cells of one format.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::days::DaySet;
+use super::extent::Extent;
 use super::witness::{Cells, PushedCells, Witness};
 use crate::dates::cell::ast::{Cell, Form, Part};
-use crate::dates::infer::read::fit::Fit;
+use crate::dates::infer::read::fit::{Fit, Rules};
 use crate::dates::infer::read::pattern::{self, PatternLimit};
-use crate::dates::infer::read::{Dated, Meaning, Variant};
-use crate::dates::infer::{CellFormat, Options, Spelling};
+use crate::dates::infer::read::{Dated, Meaning};
+use crate::dates::infer::{CellFormat, Options, Spelling, Swaps};
 use crate::dates::order::{Order, Orders};
-
-/// Stored counts are refused above this, so that sums of them cannot overflow.
-pub const MOST_ROWS: u64 = 1 << 48;
 
 /// Patterns that are kept for one order. More would tell nobody anything.
 const MOST_PATTERNS: usize = 16;
@@ -38,7 +34,7 @@ pub enum CellFeature {
     Plain,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct GroupCounts {
     pub format: CellFormat,
     /// These cells count only if their month's name has this meaning.
@@ -46,31 +42,29 @@ pub struct GroupCounts {
     pub candidates: Orders,
     /// The candidates that fit every cell.
     pub fitting: Orders,
-    /// The candidates that some cell misses by more than a day from 29 to 31 that its month lacks.
-    pub clearly_ruled_out: Orders,
     /// At index n, the cells that fit just the orders whose bits n has.
     tallies: Vec<Option<Cells>>,
     /// By order, for those that fit every cell.
-    readings: [Option<Box<OrderCounts>>; 6],
-    /// The earliest cell with the most readings, and with an open century if any has one.
-    pub example: Option<((u8, bool), Witness)>,
+    pub readings: [Option<Box<OrderCounts>>; 6],
     pub features: BTreeSet<CellFeature>,
     pub limits: BTreeSet<PatternLimit>,
     pub times: Times,
 }
 
 /// A group's cells in one order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct OrderCounts {
-    pub days: DaySet,
+    pub extent: Extent,
+    /// The same with days and months swapped back, if the options may ask for that.
+    pub unswapped: Option<Box<Extent>>,
     /// The orders that read some cell as another date.
     pub differs_from: Orders,
-    /// Each strftime pattern, and the input and the row of its first cell.
-    pub patterns: BTreeMap<String, (u32, u64)>,
+    /// Each strftime pattern, after the input and the row of its first cell. The earliest is first.
+    pub patterns: Vec<((u32, u64), String)>,
 }
 
 /// What the cells have beside their dates.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Times {
     pub has_time: bool,
     pub has_month_only: bool,
@@ -80,17 +74,17 @@ pub struct Times {
 }
 
 impl GroupCounts {
-    pub fn new(variant: &Variant, options: &Options) -> Self {
-        let candidates = variant.format.candidates(options.order_set());
+    pub fn new(format: CellFormat, meaning: Option<Meaning>, options: &Options) -> Self {
+        let candidates = format.candidates(options.order_set());
+        let unswapped = (options.swaps == Some(Swaps::Repair)).then(Box::default);
+        let empty = || Box::new(OrderCounts { unswapped: unswapped.clone(), ..Default::default() });
         Self {
-            format: variant.format,
-            meaning: variant.meaning.clone(),
+            format,
+            meaning,
             candidates,
             fitting: candidates,
-            clearly_ruled_out: Orders::default(),
             tallies: Vec::new(),
-            readings: Order::ALL.map(|order| candidates.contains(order).then(Box::default)),
-            example: None,
+            readings: Order::ALL.map(|order| candidates.contains(order).then(empty)),
             features: BTreeSet::new(),
             limits: BTreeSet::new(),
             times: Times::default(),
@@ -106,22 +100,16 @@ impl GroupCounts {
                 self.add_tally(dated.orders, &Cells { rows: pushed.count, first: pushed.witness() })
             }
         }
-        let unsure = self.candidates.without(dated.orders).without(self.clearly_ruled_out);
-        if !unsure.is_empty() {
-            self.add_misses(unsure, dated);
-        }
-        let mut is_new = false;
         for order in self.fitting.iter() {
-            if let Some(reading) = &mut self.readings[order as usize] {
-                is_new |= reading.days.insert(
-                    dated.fit(order),
-                    dated.centuries[order as usize],
-                    pushed.count,
-                );
+            let Some(reading) = &mut self.readings[order as usize] else { continue };
+            let (fit, centuries) = (dated.fit(order), dated.centuries[order as usize]);
+            reading.extent.add(fit, centuries, || pushed.witness());
+            if let Some(extent) = &mut reading.unswapped {
+                extent.add(fit.swapped(), centuries, Witness::default);
             }
-        }
-        if is_new {
-            self.add_new_date(dated, pushed);
+            let alike = self.fitting.without(reading.differs_from);
+            reading.differs_from =
+                reading.differs_from.or(alike.filter(|other| dated.fit(other) != fit));
         }
         self.times.has_month_only |= dated.is_month;
         self.times.has_no_offset |= dated.time.is_none_or(|time| time.zone.is_none());
@@ -137,11 +125,9 @@ impl GroupCounts {
         }
     }
 
-    /// The one order that fits, if all others are clearly ruled out.
     #[inline(always)]
     pub fn sole_order(&self) -> Option<Order> {
-        let order = self.fitting.iter().next()?;
-        (self.candidates.without(self.clearly_ruled_out) == Orders::only(order)).then_some(order)
+        self.fitting.iter().next().filter(|&order| self.fitting == Orders::only(order))
     }
 
     /// Like [`Self::add`] for cells of a known shape that are `fit` in the sole `order`, and that
@@ -156,13 +142,14 @@ impl GroupCounts {
     ) -> Option<()> {
         let cells = self.tallies.get_mut(usize::from(orders.0))?.as_mut();
         let cells = cells.filter(|cells| !pushed.is_before(&cells.first))?;
-        self.readings[order as usize].as_mut()?.days.insert_again(fit, pushed.count)?;
-        cells.rows += pushed.count;
-        Some(())
+        let reading = self.readings[order as usize].as_ref()?;
+        let is_known = reading.extent.holds(fit)
+            && reading.unswapped.as_ref().is_none_or(|extent| extent.holds(fit.swapped()));
+        is_known.then(|| cells.rows += pushed.count)
     }
 
     #[cold]
-    fn add_tally(&mut self, orders: Orders, cells: &Cells) {
+    pub fn add_tally(&mut self, orders: Orders, cells: &Cells) {
         let index = usize::from(orders.0);
         self.tallies.resize(self.tallies.len().max(index + 1), None);
         self.tallies[index] =
@@ -171,45 +158,15 @@ impl GroupCounts {
         self.fitting = self.fitting.and(orders);
     }
 
-    #[cold]
-    fn add_misses(&mut self, missed: Orders, dated: &Dated) {
-        let is_near = |order| {
-            (29..=31).contains(&dated.fit(order).day) && (1..=12).contains(&dated.fit(order).month)
-        };
-        self.clearly_ruled_out = self.clearly_ruled_out.or(missed.filter(|order| !is_near(order)));
-    }
-
-    /// Runs once for each distinct date.
-    #[inline(never)]
-    fn add_new_date(&mut self, dated: &Dated, pushed: PushedCells<'_>) {
-        let unlike = |order| dated.orders.filter(|other| dated.fit(other) != dated.fit(order));
-        for order in self.fitting.iter() {
-            if let Some(reading) = &mut self.readings[order as usize] {
-                reading.days.offer(dated.fit(order), || pushed.witness());
-                reading.differs_from = reading.differs_from.or(unlike(order));
-            }
-        }
-        let is_first =
-            |&order: &Order| dated.orders.without(unlike(order)).iter().next() == Some(order);
-        let is_open = dated.orders.iter().any(|order| dated.fit(order).is_open());
-        let rank = (dated.orders.iter().filter(is_first).count() as u8, is_open);
-        if self
-            .example
-            .as_ref()
-            .is_none_or(|(best, first)| rank > *best || rank == *best && pushed.is_before(first))
-        {
-            self.example = Some((rank, pushed.witness()));
-        }
-    }
-
     /// Notes what all cells of one shape have. There is no `cell` if the options give the format.
     pub fn add_shape(
         &mut self,
         cell: Option<&Cell>,
         text: &[u8],
         pushed: PushedCells<'_>,
-        options: &Options,
+        rules: &Rules,
     ) {
+        let options = &rules.options;
         match (cell, &options.format) {
             (Some(cell), _) => {
                 self.features.extend(features(cell, text));
@@ -230,11 +187,13 @@ impl GroupCounts {
             let pattern = match self.format.spelling {
                 Spelling::Serial | Spelling::Timestamp => None,
                 Spelling::Pattern => options.format.as_ref().map(ToString::to_string),
-                _ => cell.and_then(|cell| pattern::strftime(cell, text, order)),
+                _ => cell.and_then(|cell| {
+                    pattern::strftime(cell, text, rules.as_written(self.format, order))
+                }),
             };
             match (pattern, &mut self.readings[order as usize]) {
                 (Some(pattern), Some(reading)) => {
-                    reading.add_pattern(pattern, (pushed.input, pushed.row))
+                    reading.add_pattern((pushed.input, pushed.row), pattern)
                 }
                 _ => _ = self.limits.insert(PatternLimit::NoDirective),
             }
@@ -255,33 +214,19 @@ impl GroupCounts {
         other.tallies().for_each(|(orders, cells)| self.add_tally(orders, cells));
         for (own, other) in self.readings.iter_mut().zip(&other.readings) {
             let (Some(own), Some(other)) = (own, other) else { continue };
-            own.days.merge(&other.days);
+            own.extent.merge(&other.extent);
+            if let (Some(own), Some(other)) = (&mut own.unswapped, &other.unswapped) {
+                own.merge(other);
+            }
             own.differs_from = own.differs_from.or(other.differs_from);
-            other
-                .patterns
-                .iter()
-                .for_each(|(pattern, &first)| own.add_pattern(pattern.clone(), first));
+            other.patterns.iter().for_each(|(first, text)| own.add_pattern(*first, text.clone()));
         }
-        self.clearly_ruled_out = self.clearly_ruled_out.or(other.clearly_ruled_out);
-        let examples = self.example.take().into_iter().chain(other.example.clone());
-        self.example = examples.min_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));
         self.features.extend(&other.features);
         self.limits.extend(&other.limits);
         self.times.merge(&other.times);
     }
 
-    /// Whether stored bytes gave what pushing cells could have.
-    pub fn is_whole(&self) -> bool {
-        let is_reading = |order| {
-            self.readings[order as usize].as_ref().is_some_and(|r| r.days.is_whole(MOST_ROWS))
-        };
-        self.tallies.len() <= 64
-            && self.cells(|_| true).is_some()
-            && self.tallies().all(|(_, cells)| cells.rows < MOST_ROWS)
-            && self.fitting.iter().all(is_reading)
-    }
-
-    fn tallies(&self) -> impl Iterator<Item = (Orders, &Cells)> {
+    pub fn tallies(&self) -> impl Iterator<Item = (Orders, &Cells)> {
         self.tallies
             .iter()
             .zip(0..)
@@ -289,7 +234,12 @@ impl GroupCounts {
     }
 
     pub fn rows(&self) -> u64 {
-        self.tallies().map(|(_, cells)| cells.rows).sum()
+        self.rows_where(|_| true)
+    }
+
+    /// How many cells have fitting orders that pass `test`.
+    pub fn rows_where(&self, test: impl Fn(Orders) -> bool) -> u64 {
+        self.tallies().filter(|(orders, _)| test(*orders)).map(|(_, cells)| cells.rows).sum()
     }
 
     /// The cells whose fitting orders pass `test`, if there are any.
@@ -304,11 +254,9 @@ impl GroupCounts {
         self.cells(|_| true).map(|cells| cells.first).unwrap_or_default()
     }
 
-    /// Each order that fits every cell.
-    pub fn readings(&self) -> impl Iterator<Item = (Order, &OrderCounts)> {
-        self.fitting
-            .iter()
-            .filter_map(|order| Some((order, self.readings[order as usize].as_deref()?)))
+    /// `None` unless `order` fits every cell.
+    pub fn reading(&self, order: Order) -> Option<&OrderCounts> {
+        self.readings[order as usize].as_deref()
     }
 
     pub fn has(&self, wanted: CellFeature) -> bool {
@@ -317,13 +265,14 @@ impl GroupCounts {
 }
 
 impl OrderCounts {
-    fn add_pattern(&mut self, pattern: String, first: (u32, u64)) {
-        let known = self.patterns.entry(pattern).or_insert(first);
-        *known = first.min(*known);
-        if self.patterns.len() > MOST_PATTERNS {
-            let last = self.patterns.values().max().copied();
-            self.patterns.retain(|_, first| Some(*first) != last);
+    pub fn add_pattern(&mut self, first: (u32, u64), pattern: String) {
+        self.patterns.reserve_exact(1);
+        match self.patterns.iter_mut().find(|(_, known)| *known == pattern) {
+            Some((known, _)) => *known = first.min(*known),
+            None => self.patterns.push((first, pattern)),
         }
+        self.patterns.sort();
+        self.patterns.truncate(MOST_PATTERNS);
     }
 }
 

@@ -1,23 +1,24 @@
 //! What the cells of one column allow.
 //!
-//! Evidence is only counts, sets and earliest rows. So it merges in any order, and neither
-//! threads nor the order of the rows can change a proof.
+//! A proof needs only counts and earliest rows, so neither threads nor the order of the rows can
+//! change it. The cells at both ends of the column are kept too, for the model to weigh.
 
-pub mod days;
+pub mod extent;
 pub mod group;
+pub mod runs;
 mod witness;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use self::group::GroupCounts;
+use self::runs::Runs;
 use self::witness::PushedCells;
 pub use self::witness::{Cells, Witness};
+use super::read::fit::{Fit, Rules};
 use super::read::{Found, Meaning, Reader};
-use super::survey::{Column, Survey};
-use super::{FaultKind, Incompatible, Inference, Options, stored};
+use super::{FaultKind, Incompatible, Options, Order};
 use crate::dates::cell::{self, is_missing};
+use crate::limits;
 
 /// Invalid cells of one kind that are kept as witnesses.
 const INVALID_WITNESSES: usize = 3;
@@ -39,11 +40,14 @@ const INVALID_WITNESSES: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Evidence {
     reader: Reader,
-    input: u32,
+    pub(super) input: u32,
+    /// The row after the last that was pushed.
+    next_row: u64,
     pub(super) counts: Counts,
+    pub(super) runs: Runs,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Counts {
     pub missing: u64,
     pub groups: Vec<GroupCounts>,
@@ -53,7 +57,7 @@ pub(super) struct Counts {
 }
 
 /// The cells that have one kind of fault.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct InvalidCounts {
     pub kind: FaultKind,
     /// They are invalid only if their month's name has this meaning.
@@ -66,7 +70,8 @@ pub(super) struct InvalidCounts {
 impl Evidence {
     /// The evidence of no cells.
     pub fn new(options: Options) -> Self {
-        Self { reader: Reader::new(options), input: 0, counts: Counts::default() }
+        let (counts, runs) = Default::default();
+        Self { reader: Reader::new(options), input: 0, next_row: 0, counts, runs }
     }
 
     /// The options that it was made with.
@@ -77,6 +82,25 @@ impl Evidence {
     /// Says which file or partition the cells from now on are in. Witnesses carry it; it starts as 0.
     pub fn set_input(&mut self, input: u32) {
         self.input = input;
+        self.runs.interrupt(false);
+    }
+
+    /// Says that the rows' numbers only find them again, and say nothing about their order. Evidence
+    /// that has two cells with one input and one row is taken so too.
+    pub fn forget_row_order(&mut self) {
+        self.runs.is_unordered = true;
+    }
+
+    /// Makes it keep only its share of cells, as one of so many `columns` of a table.
+    #[doc(hidden)]
+    pub fn share_memory(&mut self, columns: usize) {
+        let share = limits::RUNS_IN_TABLE / columns.max(1);
+        self.runs.most = share.clamp(4, limits::RUNS_AT_EACH_END);
+    }
+
+    /// Says that the next cell does not follow the last, and whether it starts another table.
+    pub(crate) fn interrupt(&mut self, starts_table: bool) {
+        self.runs.interrupt(starts_table);
     }
 
     /// Counts one cell. `row` is any number that finds it again, and that grows down the input.
@@ -89,11 +113,14 @@ impl Evidence {
     #[inline]
     pub fn push_n(&mut self, text: &str, row: u64, count: u64) {
         if count > 0 {
+            if std::mem::replace(&mut self.next_row, row.saturating_add(count)) != row {
+                self.interrupt(false);
+            }
             self.push_unless(text.as_bytes(), row, count, || false);
         }
     }
 
-    /// Like [`Self::push_n`]. An invalid cell is not counted if it `is_non_data`, such as a total.
+    /// Like [`Self::push_n`], for the row after the last. An invalid cell is not counted if it `is_non_data`, such as a total.
     #[inline(always)]
     pub(crate) fn push_unless(
         &mut self,
@@ -102,12 +129,20 @@ impl Evidence {
         count: u64,
         is_non_data: impl FnOnce() -> bool,
     ) {
+        self.reader.seek(row);
         if self.push_usual(PushedCells { input: self.input, row, text, count }).is_none() {
-            self.push_any(text, row, count, is_non_data);
+            let mut is_heading = false;
+            self.push_any(text, row, count, || {
+                is_heading = is_non_data();
+                is_heading
+            });
+            if is_heading {
+                self.interrupt(true);
+            }
         }
     }
 
-    /// Counts a cell whose shape and date are known, in a column with one order left. That is most
+    /// Counts a cell of a known shape and within the known dates, in a column with one order left. That is most
     /// cells of a long column. `None` leaves it to [`Self::push_any`].
     #[inline(always)]
     fn push_usual(&mut self, pushed: PushedCells<'_>) -> Option<()> {
@@ -115,8 +150,11 @@ impl Evidence {
         let variant = template.variants.first().filter(|variant| variant.meaning.is_none())?;
         let group = self.counts.groups.get_mut(variant.group? as usize)?;
         let order = group.sole_order()?;
-        let (fit, _) = variant.read_usual(pushed.text, rules, order)?;
-        group.add_again(order, fit, variant.usual_orders(pushed.text, rules, order)?, pushed)
+        let (fit, time) = variant.read_usual(pushed.text, rules, order)?;
+        group.add_again(order, fit, variant.usual_orders(pushed.text, rules, order)?, pushed)?;
+        let minute = time.map_or(0, |time| time.minute_of_day());
+        self.runs.push(pushed, Some(date_key(variant.group?, order, fit)), minute);
+        Some(())
     }
 
     #[inline(never)]
@@ -143,11 +181,14 @@ impl Evidence {
             }
             let group = match variant.group {
                 Some(group) => group,
-                None => {
-                    *variant.group.insert(counts.add_shape(variant, text, pushed, &rules.options))
-                }
+                None => *variant.group.insert(counts.add_shape(variant, text, pushed, rules)),
             };
             counts.groups[group as usize].add(&dated, pushed);
+            if !is_dated {
+                let key =
+                    dated.orders.iter().next().map(|one| date_key(group, one, dated.fit(one)));
+                self.runs.push(pushed, key, dated.minute());
+            }
             if variant.meaning.is_none() {
                 return;
             }
@@ -158,8 +199,12 @@ impl Evidence {
             // A cell that is written as a date is a mistyped one, whatever row it stands in.
             let first = template.variants.first();
             let may_be_non_data = first.is_none_or(|variant| variant.format.is_number());
-            return counts
-                .add_undated(kind(first), None, pushed, || may_be_non_data && is_non_data());
+            let kind = kind(first);
+            // Such cells may show that the given order is wrong.
+            if kind == Some(FaultKind::OtherOrder) && !may_be_non_data {
+                self.runs.push(pushed, None, 0);
+            }
+            return counts.add_undated(kind, None, pushed, || may_be_non_data && is_non_data());
         }
         for (_, variant) in
             template.variants.iter().enumerate().filter(|(index, _)| misses >> index & 1 == 1)
@@ -181,19 +226,13 @@ impl Evidence {
         if other.options().current_year > current_year {
             self.reader = Reader::new(other.options().clone());
         }
+        self.runs = self.runs.with(&other.runs);
         let (own, other) = (&mut self.counts, &other.counts);
         own.missing = own.missing.saturating_add(other.missing);
         own.words.extend(other.words.iter().cloned());
         other.groups.iter().for_each(|group| group.merge_into(&mut own.groups));
         other.invalid.iter().for_each(|invalid| invalid.merge_into(&mut own.invalid));
         Ok(())
-    }
-
-    /// Judges the column by its cells alone, as one that is meant to hold dates.
-    ///
-    /// A [`Survey`] also weighs its header, its neighbours and the order of its rows.
-    pub fn finish(&self) -> Inference {
-        Survey::new(&[Column::new(self).chosen(true)], "").finish().remove(0)
     }
 
     /// How many cells it has counted, other than missing ones: those that are dates in some
@@ -212,28 +251,12 @@ impl Evidence {
         };
         (rows(false) + invalid(true), rows(true) + invalid(false))
     }
+}
 
-    /// The evidence as bytes with a version, which later releases read too.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        stored::to_bytes((self.options(), self.input, &self.counts))
-    }
-
-    /// Reads what [`Self::to_bytes`] wrote.
-    ///
-    /// # Errors
-    ///
-    /// If the bytes are damaged, or from a later release.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Incompatible> {
-        let (options, input, counts): (Options, u32, Counts) = stored::from_bytes(bytes)?;
-        let is_whole = counts.groups.iter().all(GroupCounts::is_whole)
-            && counts
-                .invalid
-                .iter()
-                .all(|cells| !cells.witnesses.is_empty() && cells.rows < group::MOST_ROWS);
-        is_whole
-            .then(|| Self { reader: Reader::new(options), input, counts })
-            .ok_or(Incompatible::Damaged)
-    }
+/// A number that only cells with one date share.
+#[inline(always)]
+fn date_key(group: u32, order: Order, fit: Fit) -> u64 {
+    u64::from(group) << 35 | (order as u64) << 32 | u64::from(fit.key() as u32)
 }
 
 impl Counts {
@@ -244,20 +267,21 @@ impl Counts {
         variant: &super::read::Variant,
         text: &[u8],
         pushed: PushedCells<'_>,
-        options: &Options,
+        rules: &Rules,
     ) -> u32 {
+        let options = &rules.options;
         let is_own = |group: &GroupCounts| {
             group.format == variant.format && group.meaning == variant.meaning
         };
         let index = self.groups.iter().position(is_own).unwrap_or_else(|| {
             self.groups.reserve_exact(1);
-            self.groups.push(GroupCounts::new(variant, options));
+            self.groups.push(GroupCounts::new(variant.format, variant.meaning.clone(), options));
             self.groups.len() - 1
         });
         let cell = cell::parse(text).ok().filter(|_| options.format.is_none());
         let names = cell.iter().flat_map(|cell| cell.month_name().into_iter().chain(cell.weekday));
         self.words.extend(names.map(|name| name.word.text.clone()));
-        self.groups[index].add_shape(cell.as_ref(), text, pushed, options);
+        self.groups[index].add_shape(cell.as_ref(), text, pushed, rules);
         index as u32
     }
 

@@ -1,12 +1,12 @@
 //! The cells that findings point at.
 
-use serde::{Deserialize, Serialize};
-
 /// A longer text is cut, so that evidence stays small.
 const MOST_CHARACTERS: usize = 200;
 
 /// A cell that shows something. Witnesses sort by where they stand.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[non_exhaustive]
 pub struct Witness {
     /// As [`Evidence::set_input`](super::Evidence::set_input) had it.
@@ -18,7 +18,7 @@ pub struct Witness {
 }
 
 /// Some cells: how many, and the first.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Cells {
     /// How many.

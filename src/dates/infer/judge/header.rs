@@ -22,13 +22,18 @@ const EVENT: &str = "day *tag dzien dia jour issued paid due created updated mod
 const DENIAL: &str = "no not unknown missing invalid bad tbd tbc tba";
 
 const VERSION: &str = "*version versions ver vers v wersja versione versao версия build rev \
-    revision firmware sdk semver release patch";
+    revision firmware sdk semver release patch *dependencies";
 
 const IDENTIFIER: &str = "id ids no nr num *number *nummer numer numero номер *code kod codigo ref \
     reference sku cas isbn serial account acct phone tel zip lot batch ticket docket section \
     chapter clause part score sortcode blz iban key";
 
-const LEADING_IDENTIFIER: &str = "id no nr num numer numero номер code kod codigo ref";
+/// These lead the name of an identifier in many languages. The second kind also leads other names.
+const LEADING_NUMBER: &str = "no nr num numer numero номер";
+const LEADING_CODE: &str = "id code kod codigo ref";
+
+const BIRTH: &str = "born birth birthday birthdate dob geburtsdatum geburtstag geboren naissance \
+    nacimiento nascita nascimento urodzenia geboortedatum рождения 生年月日 出生日期 생년월일";
 
 const TIME: &str = "time *zeit heure hora ora czas godzina tid klo время duration elapsed lap";
 const YEAR: &str = "year yr yyyy yy *jahr annee an ano anno rok год jaar *年";
@@ -42,10 +47,8 @@ const OFFSET: &str =
 /// These say nothing about which date is meant.
 const FILLER: &str = "of the de du del name no nr num number abbr short long full calendar";
 
-const START: &str =
-    "start started begin begins from since opened ordered von beginn debut desde inicio od";
-const END: &str =
-    "end ended ends to until finish finished closed shipped delivered due bis ende fin hasta do";
+const START: &str = "born birth start started begin begins from since opened ordered von beginn debut desde inicio od";
+const END: &str = "died death end ended ends to until finish finished closed shipped delivered due bis ende fin hasta do";
 
 /// A column's header, as its words.
 #[derive(Clone, Debug, Default)]
@@ -69,7 +72,8 @@ impl Header {
         Self { words, stated_order: stated_order(&spaced) }
     }
 
-    fn has(&self, known: &str) -> bool {
+    /// Whether it has one of the `known` words, which have spaces between them.
+    pub fn has(&self, known: &str) -> bool {
         self.words.iter().any(|word| is_among(word, known))
     }
 
@@ -102,9 +106,22 @@ impl Header {
 
     /// The noun of a header is its last word in English and its first in many other languages.
     pub fn says_identifier(&self) -> bool {
-        let is = |word: Option<&String>, known| word.is_some_and(|word| is_among(word, known));
-        let (first, last) = (self.words.first(), self.words.last());
-        is(last, IDENTIFIER) || is(first, LEADING_IDENTIFIER) && !is(last, EVENT)
+        self.words.last().is_some_and(|word| is_among(word, IDENTIFIER))
+            || self.is_led_by(LEADING_NUMBER)
+    }
+
+    /// `Code client` names an identifier, but `code freeze` does not.
+    pub fn may_say_identifier(&self) -> bool {
+        self.says_identifier() || self.is_led_by(LEADING_CODE)
+    }
+
+    fn is_led_by(&self, known: &str) -> bool {
+        self.words.first().is_some_and(|word| is_among(word, known))
+            && !self.words.last().is_some_and(|word| is_among(word, EVENT))
+    }
+
+    pub fn says_birth(&self) -> bool {
+        self.has(BIRTH)
     }
 
     pub fn says_time(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Settles the names that mean different months in different languages, by the column's other names.
 
-use crate::dates::cell::names::{self, ENGLISH, Languages, PREFERRED};
+use crate::dates::cell::names::{self, ENGLISH, Languages};
 use crate::dates::infer::evidence::Counts;
 use crate::dates::infer::read::Meaning;
 use crate::dates::infer::{Doubt, Language};
@@ -12,8 +12,6 @@ pub struct Names {
     pub meanings: Vec<Meaning>,
     /// The first language that has every name, unless that is English.
     pub language: Option<Language>,
-    /// Whether some name has its meaning only because that language is preferred.
-    pub is_assumed: bool,
     pub doubt: Option<Doubt>,
 }
 
@@ -37,13 +35,10 @@ pub fn settle(counts: &Counts) -> Names {
         };
         let supported: Vec<_> =
             word.months.iter().filter(|meaning| has_support(meaning.1)).collect();
-        let preferred = word.months.iter().find(|meaning| meaning.1 & PREFERRED != 0);
-        let month = match (&supported[..], preferred) {
-            ([(month, _)], _) => *month,
-            (&[], Some((month, _))) => {
-                settled.is_assumed = language.is_some();
-                *month
-            }
+        // Where every name is an English one, the column is English.
+        let english = word.months.iter().find(|meaning| meaning.1 & shared & ENGLISH != 0);
+        let month = match (&supported[..], english) {
+            (&[&(month, _)], _) | (&[], Some(&(month, _))) => month,
             _ => {
                 let each = word.months.iter().filter_map(|meaning| Language::first_of(meaning.1));
                 settled.doubt.get_or_insert(Doubt::Language(first, each.collect()));

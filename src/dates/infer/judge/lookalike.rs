@@ -7,10 +7,11 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::header::Header;
-use super::years::looks_buddhist;
+use super::years::BUDDHIST;
 use crate::dates::cell::{self, Look, names};
 use crate::dates::infer::evidence::InvalidCounts;
 use crate::dates::infer::evidence::group::{CellFeature, GroupCounts};
+use crate::dates::infer::read::Dated;
 use crate::dates::infer::{
     Evidence, FaultKind, Options, Order, Reason, Skipped, Spelling, Witness,
 };
@@ -22,6 +23,8 @@ const RECENT_SERIALS: std::ops::Range<f64> = 30_000.0..50_000.0;
 pub struct Contents<'a> {
     pub groups: &'a [Cow<'a, GroupCounts>],
     pub invalid: &'a [InvalidCounts],
+    /// Some of the dates, in the order of the rows.
+    pub dates: &'a dyn Fn() -> Vec<Dated>,
     pub header: &'a Header,
     /// How dates are written under those of the table's headers that suggest dates.
     pub named: &'a BTreeSet<Spelling>,
@@ -29,9 +32,9 @@ pub struct Contents<'a> {
 
 /// Some cells: how many, and the first.
 #[derive(Default)]
-struct Part(u64, Option<Witness>);
+struct Share(u64, Option<Witness>);
 
-impl Part {
+impl Share {
     fn and(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1.into_iter().chain(other.1).min())
     }
@@ -51,8 +54,8 @@ impl Contents<'_> {
         // A spreadsheet in the wrong locale turns many of a column's dates into serial numbers, so
         // those count for neither side. Above 20 for each date they count as other values.
         let neutral = if serials.0 <= 20 * dates.0 { serials.0 } else { 0 };
-        let is_most = |part: &Part| part.0 > 0 && 2 * part.0 >= all;
-        let skip = |reason, part: Part| Some(Skipped { reason, sample: part.1 });
+        let is_most = |part: &Share| part.0 > 0 && 2 * part.0 >= all;
+        let skip = |reason, part: Share| Some(Skipped { reason, sample: part.1 });
 
         if dates.0 > 0 {
             return match self.lookalike(dates.0) {
@@ -68,7 +71,7 @@ impl Contents<'_> {
             2 * cells.witnesses.iter().filter(|cell| resembles_date(&cell.text, is_named)).count()
                 > cells.witnesses.len()
         });
-        let is_recent = |part: &Part| {
+        let is_recent = |part: &Share| {
             let number = part.1.as_ref().and_then(|cell| cell.text.trim().parse().ok());
             number.is_some_and(|number: f64| RECENT_SERIALS.contains(&number))
         };
@@ -83,29 +86,29 @@ impl Contents<'_> {
         } else if is_most(&near) {
             skip(self.named_lookalike().unwrap_or(Reason::Unreadable), near)
         } else {
-            skip(Reason::NoDates, Part::default())
+            skip(Reason::NoDates, Share::default())
         }
     }
 
-    fn valid(&self, test: impl Fn(&GroupCounts) -> bool) -> Part {
+    fn valid(&self, test: impl Fn(&GroupCounts) -> bool) -> Share {
         let passing = self.groups.iter().filter(|group| test(group));
         passing
-            .map(|group| Part(group.rows(), Some(group.first())))
-            .fold(Part::default(), Part::and)
+            .map(|group| Share(group.rows(), Some(group.first())))
+            .fold(Share::default(), Share::and)
     }
 
-    fn invalid(&self, test: impl Fn(&InvalidCounts) -> bool) -> Part {
+    fn invalid(&self, test: impl Fn(&InvalidCounts) -> bool) -> Share {
         let passing = self.invalid.iter().filter(|cells| test(cells));
         passing
-            .map(|cells| Part(cells.rows, cells.witnesses.first().cloned()))
-            .fold(Part::default(), Part::and)
+            .map(|cells| Share(cells.rows, cells.witnesses.first().cloned()))
+            .fold(Share::default(), Share::and)
     }
 
     fn named_lookalike(&self) -> Option<Reason> {
         match self.header {
             header if header.says_date() => None,
             header if header.says_version() => Some(Reason::Versions),
-            header => header.says_identifier().then_some(Reason::Identifiers),
+            header => header.may_say_identifier().then_some(Reason::Identifiers),
         }
     }
 
@@ -135,7 +138,8 @@ impl Contents<'_> {
         }
         let is_with = |gap| groups().all(|group| group.format.spelling == Spelling::Separated(gap));
         let is_year_first = groups().all(|group| group.format.evident_order.is_some());
-        if is_year_first && groups().any(has_implausible_years) {
+        let sample = (self.dates)();
+        if has_implausible_years(&sample) {
             return Some(Reason::ImplausibleYears);
         }
         let is_iso =
@@ -143,14 +147,15 @@ impl Contents<'_> {
         // `release` and `build` also head columns of dates, such as `25.03.2021`.
         let may_be_version = !any(CellFeature::LongYear)
             || is_with('.') && (is_year_first || any(CellFeature::Unpadded));
-        let is_versioned = |reason: &Reason| *reason != Reason::Versions || may_be_version;
-        if let Some(reason) =
-            self.named_lookalike().filter(|reason| !is_iso && is_versioned(reason))
-        {
+        let is_borne_out = |reason: &Reason| match reason {
+            Reason::Versions => may_be_version,
+            _ => self.header.says_identifier() || may_be_version || counts_up(&sample),
+        };
+        if let Some(reason) = self.named_lookalike().filter(|why| !is_iso && is_borne_out(why)) {
             return Some(reason);
         }
         let is_short_dotted = is_with('.') && !any(CellFeature::LongYear);
-        if is_short_dotted && self.header.says_time() && !groups().any(has_day_past_last_hour) {
+        if is_short_dotted && self.header.says_time() && !sample.iter().any(is_past_last_hour) {
             return Some(Reason::Times);
         }
         if self.header.suggests_date() || is_iso || any(CellFeature::LongYear) && !is_year_first {
@@ -186,17 +191,23 @@ impl Contents<'_> {
     }
 }
 
-fn has_implausible_years(group: &GroupCounts) -> bool {
-    group.readings().next().is_some_and(|(_, reading)| {
-        let days = reading.days.known().without_placeholders();
-        let far = days.count_where(|year, _| year >= 2300);
-        far > 0 && 2 * far >= days.count() && !looks_buddhist(&days)
-    })
+fn has_implausible_years(dates: &[Dated]) -> bool {
+    let fits = dates.iter().filter_map(|dated| Some(dated.fit(dated.orders.iter().next()?)));
+    let years: Vec<i16> = fits.filter(|fit| !fit.is_placeholder()).map(|fit| fit.year).collect();
+    let far = || years.iter().filter(|&&year| year >= 2300);
+    2 * far().count() >= years.len()
+        && 3 * far().filter(|&&year| !BUDDHIST.contains(year)).count() > far().count()
 }
 
-fn has_day_past_last_hour(group: &GroupCounts) -> bool {
-    let day_first = group.readings().find(|(order, _)| *order == Order::Dmy);
-    day_first.is_some_and(|(_, reading)| reading.days.placed(2000).0.days_of_month() >> 24 != 0)
+/// Whether the first part mostly goes up by one, as a running number does.
+fn counts_up(dates: &[Dated]) -> bool {
+    let first = |dated: &Dated| dated.fit(Order::Dmy).day;
+    let steps = dates.windows(2).filter(|pair| first(&pair[1]) == first(&pair[0]) + 1);
+    2 * steps.count() + 1 >= dates.len()
+}
+
+fn is_past_last_hour(dated: &Dated) -> bool {
+    dated.orders.contains(Order::Dmy) && dated.fit(Order::Dmy).day >= 24
 }
 
 /// Whether a person would take this invalid cell for a date. Under a header that says so, any two

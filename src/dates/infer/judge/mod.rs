@@ -1,14 +1,15 @@
 //! From evidence to findings.
 
-mod century;
 mod choices;
 pub mod column;
-pub mod group;
+mod doubts;
+mod group;
 #[doc(hidden)]
 pub mod header;
-pub mod hints;
 mod language;
 mod lookalike;
-pub mod swaps;
+pub mod signs;
 pub mod title;
+pub mod verdict;
+pub mod wanted;
 mod years;

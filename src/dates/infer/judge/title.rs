@@ -1,7 +1,7 @@
 //! What a table's title, or its file's name, says about its dates.
 
 use crate::dates::cell::{self, names};
-use crate::dates::infer::evidence::days::Days;
+use crate::dates::infer::read::fit::Fit;
 use crate::dates::infer::{CellFormat, Evidence, Options, Order};
 
 /// Only the start of a long preamble is looked at.
@@ -47,19 +47,14 @@ impl Title {
         title
     }
 
-    /// Whether it names the year of most `days` and of none of `rival`, or else their month.
-    pub fn favours(&self, days: &Days, rival: &Days) -> bool {
-        // Years are compared by their endings, as the century may be open.
-        let in_years = |days: &Days| {
-            days.count_where(|year, _| self.years.iter().any(|named| named % 100 == year % 100))
+    /// Whether it names the year of most `dates`, and whether their month.
+    pub fn names(&self, dates: impl Iterator<Item = Fit> + Clone) -> [bool; 2] {
+        let is_most = |test: &dyn Fn(&Fit) -> bool| {
+            2 * dates.clone().filter(test).count() > dates.clone().count()
         };
-        let in_months = |days: &Days| days.count_where(|_, month| self.months.contains(&month));
-        let is_most = |count: u64, of: &Days| 2 * count > of.count();
-        match (is_most(in_years(days), days), is_most(in_years(rival), rival)) {
-            (true, false) => true,
-            (false, true) => false,
-            _ => is_most(in_months(days), days) && !is_most(in_months(rival), rival),
-        }
+        // Years are compared by their endings, as the century may be open.
+        let is_named = |date: &Fit| self.years.iter().any(|year| year % 100 == date.year % 100);
+        [is_most(&is_named), is_most(&|date| self.months.contains(&date.month))]
     }
 }
 

@@ -1,71 +1,106 @@
 //! Signs that a column's years are not what they seem.
 
-use crate::dates::infer::evidence::days::Days;
+use jiff::civil::date;
+
+use super::header::Header;
 use crate::dates::infer::read::fit::Fit;
 use crate::dates::infer::{Doubt, GivenFormat, Options, Warning, Witness, Years};
 
 /// 1857 to 2157 in the Gregorian calendar.
-const BUDDHIST: Years = Years { first: 2400, last: 2700 };
+pub const BUDDHIST: Years = Years { first: 2400, last: 2700 };
 
 /// From about 1880 to 2120, by the lunar count or the solar one.
 const HIJRI: Years = Years { first: 1300, last: 1500 };
 
-/// A lone year must be at least this far from the others, and further than they span.
-const FAR: i16 = 20;
+/// Nepali years are this far ahead. They show as dates that all lie at least half as far ahead.
+const NEPALI_LEAD: i16 = 57;
 
-pub fn looks_buddhist(days: &Days) -> bool {
-    days.count() > 0 && days.count_where(|year, _| BUDDHIST.contains(year)) * 10 > days.count() * 7
+/// Calendars that cannot be converted, and the words by which a header names each.
+const NAMED: [(&str, &str); 3] = [
+    ("Hijri", "hijri hijrah hijra shamsi jalali هجري هجری شمسی"),
+    ("Nepali", "miti bikram sambat nepali"),
+    ("Minguo", "minguo *民國 *民国 民國年"),
+];
+
+/// A lone year must be at least this far from the others.
+const FAR: i16 = 10;
+
+/// A date whose century is known, and how to get its cell.
+pub type Dated<'a> = (Fit, &'a dyn Fn() -> Witness);
+
+/// `dates` are sorted. `short` is a cell with a two-digit year, if there is one.
+pub fn calendar(
+    dates: &[Dated<'_>],
+    short: Option<&Witness>,
+    is_thai: bool,
+    header: &Header,
+    options: &Options,
+) -> Option<Doubt> {
+    let within = |years: Years| dates.iter().filter(move |(fit, _)| years.contains(fit.year));
+    let first = |years: Years| within(years).map(|(_, cell)| cell()).min();
+    let now = options.this_year();
+    // Thai files often mix the two counts, so one cell is enough if it then falls near the others.
+    let is_near = |year: i16| dates.iter().any(|(fit, _)| (year - 543 - fit.year).abs() <= 2 * FAR);
+    let is_buddhist = 4 * within(BUDDHIST).count() >= dates.len()
+        || within(BUDDHIST).take(1).any(|(fit, _)| is_near(fit.year));
+    if let Some(cell) =
+        first(BUDDHIST).filter(|_| is_buddhist).or(short.filter(|_| is_thai).cloned())
+    {
+        return Some(Doubt::BuddhistYears(cell));
+    }
+    let nepali = Years { first: now + NEPALI_LEAD / 2, last: now + NEPALI_LEAD + FAR };
+    let is_most = |years: Years| 10 * within(years).count() > 9 * dates.len();
+    // A header may name a calendar beside dates that have been converted from it.
+    let is_usual = is_most(Years { first: 1900, last: now });
+    let named =
+        NAMED.iter().find(|(name, words)| header.has(words) && (!is_usual || *name == "Nepali"));
+    match named {
+        _ if is_most(HIJRI) => Some(Doubt::OtherCalendar("Hijri", first(HIJRI)?)),
+        _ if is_most(nepali) && !header.says_birth() => {
+            Some(Doubt::OtherCalendar("Nepali", first(nepali)?))
+        }
+        Some((name, _)) => {
+            Some(Doubt::OtherCalendar(name, short.cloned().or(first(Years::FOUR_DIGIT))?))
+        }
+        None => None,
+    }
 }
 
-/// `days` are the dates whose century is known, and `samples` have the earliest and the latest.
-pub fn check(
-    days: &Days,
-    samples: &[(Fit, Witness)],
-    options: &Options,
-) -> (Option<Doubt>, Vec<Warning>) {
-    let days = days.without_placeholders();
-    let witness = |years: Years| {
-        samples
-            .iter()
-            .filter(|(fit, _)| years.contains(fit.year))
-            .map(|(_, witness)| witness)
-            .min()
-            .cloned()
-    };
-    let of_year = |year| witness(Years { first: year, last: year });
+/// `dates` are sorted.
+pub fn warnings(dates: &[Dated<'_>], header: &Header, options: &Options) -> Vec<Warning> {
+    let (Some(first), Some(last)) = (dates.first(), dates.last()) else { return Vec::new() };
     let mut warnings = Vec::new();
-    if options.calendar.is_none() {
-        let buddhist = days.count_where(|year, _| BUDDHIST.contains(year));
-        // Thai files often mix the two counts, so a large minority is enough.
-        if looks_buddhist(&days)
-            || buddhist >= 3
-                && buddhist * 4 >= days.count()
-                && days.years().is_some_and(|all| all.last <= BUDDHIST.last)
-        {
-            return (witness(BUDDHIST).map(Doubt::BuddhistYears), warnings);
-        }
-        if days.count_where(|year, _| HIJRI.contains(year)) * 10 > days.count() * 9 {
-            warnings.extend(witness(HIJRI).map(Warning::HijriYears));
-        }
-    }
-    let years: Vec<i16> = days.0.keys().copied().collect();
-    if years == [1970] && options.format.as_ref().is_some_and(GivenFormat::is_milliseconds) {
+    if last.0.year == 1970 && options.format.as_ref().is_some_and(GivenFormat::is_milliseconds) {
         // The latest, as a zero often stands for a missing value.
-        let latest = samples.iter().max_by_key(|(fit, _)| *fit);
-        warnings.extend(latest.map(|(_, witness)| Warning::LooksLikeSeconds(witness.clone())));
+        warnings.push(Warning::LooksLikeSeconds(last.1()));
     }
-    let lone_ends = [years.split_first(), years.split_last()].into_iter().flatten();
-    for (&lone, others) in lone_ends.filter(|(_, others)| !others.is_empty()) {
-        let others = Years { first: others[0], last: others[others.len() - 1] };
-        let gap = (others.first - lone).max(lone - others.last);
-        let own = days.count_where(|year, _| year == lone);
-        if gap >= FAR && gap > others.last - others.first && 4 * own <= days.count() {
-            warnings.extend(of_year(lone).map(|witness| Warning::FarYear(witness, others)));
+    let is_unborn = header.says_birth() && last.0.year > options.this_year();
+    warnings.extend(is_unborn.then(|| Warning::BornInFuture(last.1())));
+    let early = dates.partition_point(|(fit, _)| fit.year == first.0.year);
+    let late = dates.partition_point(|(fit, _)| fit.year < last.0.year);
+    for (lone, others) in [(&dates[..early], &dates[early..]), (&dates[late..], &dates[..late])] {
+        let [(earliest, _), .., (latest, _)] = others else { continue };
+        let (others_span, (fit, cell)) =
+            (Years { first: earliest.year, last: latest.year }, lone[0]);
+        let gap = (earliest.year - fit.year).max(fit.year - latest.year);
+        let is_few = others.len() > 2 && lone.len() < others.len();
+        match bare_year(fit).filter(|_| lone.iter().all(|one| bare_year(one.0).is_some())) {
+            Some(year) if gap > 2 * FAR => warnings.push(Warning::BareYear(cell(), year)),
+            _ if is_few && gap >= FAR && gap > 2 * (latest.year - earliest.year) => {
+                warnings.push(Warning::FarYear(cell(), others_span))
+            }
+            _ => {}
         }
     }
-    if let (Some(given), Some(all)) = (options.years, days.years()) {
-        let outside = [all.first, all.last].into_iter().find(|&year| !given.contains(year));
-        warnings.extend(outside.and_then(|year| Some(Warning::OutsideYears(of_year(year)?, year))));
-    }
-    (None, warnings)
+    let is_outside =
+        |(fit, _): &&Dated<'_>| options.years.is_some_and(|given| !given.contains(fit.year));
+    let outside = [first, last].into_iter().find(is_outside);
+    warnings.extend(outside.map(|(fit, cell)| Warning::OutsideYears(cell(), fit.year)));
+    warnings
+}
+
+/// The year that a spreadsheet shows as `fit`, having taken it for a serial number.
+fn bare_year(fit: Fit) -> Option<i16> {
+    let days = fit.date(0)?.duration_since(date(1899, 12, 30)).as_hours() / 24;
+    (1900..2100).contains(&days).then_some(days as i16)
 }

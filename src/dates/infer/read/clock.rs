@@ -54,6 +54,11 @@ impl ClockFields {
         }
     }
 
+    /// A number from 1 that clocks share if they are written alike.
+    pub fn kind(&self) -> u8 {
+        1 + u8::from(self.meridiem.is_some()) + 2 * u8::from(!self.fields[2].span().is_empty())
+    }
+
     /// `None` for a time or an offset that does not exist. [`can_leap`] checks a second of 60.
     #[inline(always)]
     pub fn read(&self, text: &[u8]) -> Option<Time> {

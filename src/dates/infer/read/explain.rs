@@ -90,7 +90,7 @@ impl Variant {
             Fault {
                 kind,
                 span,
-                order: Some(parts.order),
+                order: Some(rules.as_written(self.format, parts.order)),
                 month: (kind == FaultKind::NoSuchDay).then_some(fit.month),
             }
         });

@@ -52,6 +52,12 @@ impl Field {
     }
 }
 
+/// A cell that is a whole number below 10,000. Data frames write those as `2021.0` if some are missing.
+pub fn small_number(text: &[u8]) -> Option<u16> {
+    let text = str::from_utf8(text).ok()?.trim();
+    text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|&number| number < 10_000)
+}
+
 /// The value of the at most 18 digits at `span`.
 #[inline]
 pub fn long_number(text: &[u8], span: Range<usize>) -> u64 {

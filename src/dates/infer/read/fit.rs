@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::dates::infer::{Calendar, Options, Years};
+use crate::dates::infer::{Calendar, CellFormat, Options, Order, Years};
 
 /// Buddhist years are this far ahead.
 pub const BUDDHIST_LEAD: i16 = 543;
@@ -63,9 +63,28 @@ impl Fit {
         Date::new(placed_year(self.year, first), self.month, self.day).ok()
     }
 
-    /// Whether a spreadsheet could have swapped its day and month, and so changed it.
-    pub fn is_swappable(self) -> bool {
-        self.day <= 12 && self.day != self.month
+    /// With an open year placed in the 100 years that start at `first`.
+    pub fn placed(self, first: i16) -> Self {
+        Self { year: placed_year(self.year, first), ..self }
+    }
+
+    /// A number that sorts as it does.
+    #[inline(always)]
+    pub fn key(self) -> i32 {
+        i32::from(self.year) << 16 | i32::from(self.month) << 8 | i32::from(self.day)
+    }
+
+    /// With day and month exchanged, where a spreadsheet could do that.
+    pub fn swapped(self) -> Self {
+        if self.day <= 12 { Self { month: self.day, day: self.month, ..self } } else { self }
+    }
+
+    /// Whether programs write it for "never" or "unknown", as they do 9999-12-31 and 1899-12-30.
+    pub fn is_placeholder(self) -> bool {
+        matches!(
+            (self.year, self.month, self.day),
+            (9999, ..) | (1899, 12, 30..) | (2099.., 12, 31) | (1753 | 1900 | 2999.., 1, 1)
+        )
     }
 
     /// The years within `years` in which this exists and falls on one of the `weekdays` (bit 1 is
@@ -103,6 +122,8 @@ pub struct Rules {
     /// For each two-digit year as written: the year, its ending if that is open, or [`NO_YEAR`].
     short_years: [i16; 100],
     first_buddhist_year: i16,
+    /// Whether the rows that are being read have day and month the other way round.
+    pub is_switched: bool,
 }
 
 impl Rules {
@@ -118,7 +139,13 @@ impl Rules {
             options,
             short_years,
             first_buddhist_year: if is_buddhist { 2300 } else { i16::MAX },
+            is_switched: false,
         }
+    }
+
+    /// The order that cells of `format` stand in, here, if their column is in `order`.
+    pub fn as_written(&self, format: CellFormat, order: Order) -> Order {
+        if self.is_switched && format.is_numeric() { order.swapped() } else { order }
     }
 
     /// The year that `written` stands for. `allowed` is `None` if it has two digits.

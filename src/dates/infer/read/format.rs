@@ -69,6 +69,15 @@ impl CellFormat {
         matches!(self.spelling, Spelling::Named { .. })
     }
 
+    /// Whether only other rows can tell its day from its month.
+    pub(crate) fn is_numeric(self) -> bool {
+        self.evident_order.is_none() && !self.is_named()
+    }
+
+    pub(crate) fn is_iso(self) -> bool {
+        self == Self::fixed(Spelling::Separated('-'))
+    }
+
     /// Whether any identifier or amount could be written so.
     pub(crate) fn is_number(self) -> bool {
         use Spelling::{Bare, FiveDigits, Serial, Timestamp};

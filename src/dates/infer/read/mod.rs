@@ -5,7 +5,7 @@
 
 mod clock;
 mod explain;
-mod field;
+pub mod field;
 pub mod fit;
 pub mod format;
 pub mod given;
@@ -19,10 +19,12 @@ pub mod variant;
 use self::fit::Rules;
 use self::shapes::Shapes;
 pub use self::template::Template;
+use self::variant::Style;
 pub use self::variant::{Dated, Meaning, Variant};
-use super::Options;
+use super::{CellFormat, Options};
 use crate::dates::cell::fault::FaultKind;
 use crate::dates::cell::{self, with_ascii_digits};
+use crate::dates::order::Orders;
 
 /// Finds the template of each cell.
 #[derive(Clone, Debug)]
@@ -60,6 +62,41 @@ impl Reader {
         &self.rules
     }
 
+    /// Says which row the next cell is in. That matters only if the options have switches.
+    #[inline(always)]
+    pub fn seek(&mut self, row: u64) {
+        let switches = &self.rules.options.switches;
+        if !switches.is_empty() {
+            let is_switched = switches.iter().filter(|&&switch| switch <= row).count() % 2 == 1;
+            if std::mem::replace(&mut self.rules.is_switched, is_switched) != is_switched {
+                self.shapes = Shapes::default();
+            }
+        }
+    }
+
+    /// What `text` can be with these `meanings`, also in the usual orders that the options leave out.
+    pub fn read_widely(
+        &mut self,
+        text: &[u8],
+        meanings: &[Meaning],
+    ) -> Option<(CellFormat, Dated, Style)> {
+        let Found { template, text, rules } = self.find(text, |_| {}).ok()?;
+        let mut meant = template.variants.iter().filter(|variant| {
+            variant.meaning.as_ref().is_none_or(|meaning| meanings.contains(meaning))
+        });
+        meant.find_map(|variant| {
+            let mut dated = variant.read(text, rules);
+            let is_alike =
+                |usual: &&Variant| usual.format == variant.format && usual.format.is_numeric();
+            if let Some(usual) = template.usual.iter().find(is_alike) {
+                let more = usual.read(text, rules);
+                Orders::USUAL.iter().for_each(|order| dated.fits[order as usize] = more.fit(order));
+                dated.orders = dated.orders.or(more.orders);
+            }
+            (!dated.orders.is_empty()).then(|| (variant.format, dated, variant.style(text)))
+        })
+    }
+
     /// The template of `text`, if a cell of its shape has been read.
     #[inline(always)]
     pub fn known(&mut self, text: &[u8]) -> Option<(&Template, &Rules)> {
@@ -92,7 +129,7 @@ impl Reader {
             text = translated;
         }
         let make = || {
-            let mut template = Template::new(text, &rules.options);
+            let mut template = Template::new(text, rules);
             prepare(&mut template);
             template
         };

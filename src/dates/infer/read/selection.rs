@@ -24,7 +24,7 @@ impl Selection {
         variant.meaning.as_ref().is_none_or(|meaning| self.meanings.contains(meaning))
     }
 
-    fn group_of(&self, mut format: CellFormat) -> Option<usize> {
+    pub fn group_of(&self, mut format: CellFormat) -> Option<usize> {
         if format.spelling == Spelling::FiveDigits && self.reads_five_digits {
             format.spelling = Spelling::Bare;
         }
@@ -91,7 +91,7 @@ impl SelectedReader {
     fn ascii_fault(&self, text: &[u8]) -> Option<Fault> {
         let (rules, selection) = (self.reader.rules(), &self.selection);
         let whole = |kind| Some(Fault::new(kind, 0..text.len()));
-        let template = Template::new(text, &rules.options);
+        let template = Template::new(text, rules);
         let mut variants =
             template.variants.iter().filter(|variant| selection.has_meaning(variant));
         if let Some(variant) = variants.clone().find(|v| !v.read(text, rules).orders.is_empty()) {

@@ -2,6 +2,7 @@
 
 use super::clock::ClockFields;
 use super::field::Field;
+use super::fit::Rules;
 use super::format::{CellFormat, Spelling};
 use super::shapes::SHORTEST;
 use super::variant::{Numbers, Parts, Variant};
@@ -28,7 +29,8 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn new(text: &[u8], options: &Options) -> Self {
+    pub fn new(text: &[u8], rules: &Rules) -> Self {
+        let options = &rules.options;
         let unread =
             |fault| Self { variants: Vec::new(), fault, margins: [0; 2], usual: Vec::new() };
         if let Some(given) = &options.format {
@@ -41,9 +43,14 @@ impl Template {
             Err(fault) => return unread(fault.kind),
         };
         let is_narrowed = !Orders::USUAL.without(options.order_set()).is_empty();
-        let usual = || variants(&cell, text, &Options { orders: Vec::new(), ..options.clone() });
+        let variants = |options: &Options| {
+            let mut all = variants(&cell, text, options);
+            all.iter_mut().filter(|_| rules.is_switched).for_each(Variant::switch);
+            all
+        };
+        let usual = || variants(&Options { orders: Vec::new(), ..options.clone() });
         Self {
-            variants: variants(&cell, text, options),
+            variants: variants(options),
             fault: number_fault(&cell),
             margins: margins(&cell, text),
             usual: if is_narrowed { usual() } else { Vec::new() },

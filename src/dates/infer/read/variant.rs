@@ -53,6 +53,15 @@ pub(super) struct Parts {
     pub years: Option<Years>,
 }
 
+/// How a cell is written, beyond its format.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Whether a day or a month below 10 has a leading zero, if the cell shows that.
+    pub is_padded: Option<bool>,
+    /// Which kind of clock it has; 0 for none.
+    pub clock: u8,
+}
+
 /// What a cell can be.
 #[derive(Clone, Copy, Debug)]
 pub struct Dated {
@@ -86,6 +95,11 @@ impl Dated {
         let date = self.fit(order).date(first)?;
         let centuries = self.centuries[order as usize];
         (centuries == ANY_CENTURY || centuries & century_of(date.year()) != 0).then_some(date)
+    }
+
+    /// The minute of the day.
+    pub fn minute(&self) -> u16 {
+        self.time.unwrap_or_default().minute_of_day()
     }
 
     fn fixed(fit: Fit, time: Option<Time>) -> Self {
@@ -174,6 +188,24 @@ impl Variant {
             }
         }
         Some(orders)
+    }
+
+    pub fn style(&self, text: &[u8]) -> Style {
+        let parts = if let Numbers::Parts(each) = &self.numbers { each.first() } else { None };
+        let spans = parts.into_iter().flat_map(|parts| [parts.day.span(), parts.month.span()]);
+        let shown = spans.filter_map(|span| match text[span] {
+            [_] => Some(false),
+            [b'0', _] => Some(true),
+            _ => None,
+        });
+        Style { is_padded: shown.min(), clock: self.clock.map_or(0, |clock| clock.kind()) }
+    }
+
+    /// Makes it read day and month the other way round, unless its cells show their order.
+    pub(super) fn switch(&mut self) {
+        if let (Numbers::Parts(each), true) = (&mut self.numbers, self.format.is_numeric()) {
+            each.iter_mut().for_each(|parts| std::mem::swap(&mut parts.day, &mut parts.month));
+        }
     }
 
     /// Makes it read just these orders.

@@ -3,11 +3,12 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::Distinct;
+use super::distinct::Distinct;
 use crate::dates::cell::is_missing;
 use crate::dates::cell::names::{self, Word};
-use crate::dates::infer::judge::column::Judged;
+use crate::dates::infer::judge::header::Header;
 use crate::dates::infer::read::Dated;
+use crate::dates::infer::read::field::small_number as number;
 use crate::dates::infer::read::fit::Fit;
 use crate::dates::infer::{DateField, Years};
 use crate::dates::order::{Order, Orders};
@@ -37,15 +38,34 @@ pub struct Neighbour {
     lacks_century: bool,
     /// By order, the earliest date and the latest, with its years.
     ranges: [Option<(Fit, Fit)>; 6],
+    /// By order, how it agrees with the dates as they are written and swapped.
+    #[serde(default)]
+    agreements: [Agreement; 6],
     #[serde(skip)]
     words: Vec<(Vec<u8>, u16)>,
 }
 
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Agreement {
+    rows: u64,
+    /// The distinct dates that it agrees with in either way, and the rows where it does in neither.
+    explained: Distinct,
+    unexplained: u64,
+    /// The rows that it agrees with only as they are written, and only swapped.
+    pub only: [OneWay; 2],
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct OneWay {
+    pub rows: u64,
+    pub dates: Distinct,
+    /// The earliest of those dates as it is written, and the neighbour's text beside it.
+    pub example: Option<(Fit, String)>,
+}
+
 impl Neighbour {
-    /// If the first cell of `judged` could be a year, a month or a weekday.
-    pub fn new(column: usize, judged: &Judged<'_>) -> Option<Self> {
-        let cells = judged.invalid.iter().flat_map(|cells| &cells.witnesses);
-        let (first, header) = (cells.min()?.text.as_bytes(), &judged.header);
+    /// If its `first` cell could be a year, a month or a weekday.
+    pub fn new(column: usize, first: &[u8], header: &Header) -> Option<Self> {
         // A bare number from 1 to 12 may as well be the day, which is the month of a rival order.
         let (field, is_named) = match (number(first), word(first)) {
             (Some(1..=12), _) if header.says_month() => (DateField::Month, true),
@@ -73,17 +93,21 @@ impl Neighbour {
             has_open_date: false,
             lacks_century: false,
             ranges: [None; 6],
+            agreements: Default::default(),
             words: Vec::new(),
         })
     }
 
     pub fn is_possible(&self) -> bool {
-        !self.agreeing.is_empty()
+        !self.agreeing.is_empty() || self.field != DateField::Year
     }
 
     pub fn is_whole(&self) -> bool {
         let is_date = |fit: &Fit| fit.has_real_day() && Years::FOUR_DIGIT.contains(fit.year);
+        let mut examples =
+            self.agreements.iter().flat_map(|one| &one.only).flat_map(|way| &way.example);
         self.ranges.iter().flatten().all(|(first, last)| is_date(first) && is_date(last))
+            && examples.all(|(fit, _)| fit.has_real_day() && (0..10_000).contains(&fit.year))
     }
 
     pub fn push(&mut self, dated: &Dated, text: &[u8]) {
@@ -110,9 +134,16 @@ impl Neighbour {
                 DateField::Year => {
                     dated.date(order, value).is_some_and(|date| self.add_date(order, date, value))
                 }
-                DateField::Month => value >> fit.month & 1 == 1,
-                DateField::Weekday => {
-                    value != 0 && fit.years(Some(RECENT), value as u8).next().is_some()
+                field => {
+                    let agrees = |fit: Fit| match field {
+                        DateField::Month => value >> fit.month & 1 == 1,
+                        _ => value != 0 && fit.years(Some(RECENT), value as u8).next().is_some(),
+                    };
+                    let written = agrees(fit);
+                    let swapped =
+                        if fit.swapped() == fit { written } else { agrees(fit.swapped()) };
+                    self.agreements[order as usize].add(fit, [written, swapped], text);
+                    written
                 }
             };
             match agrees {
@@ -156,6 +187,7 @@ impl Neighbour {
             .iter_mut()
             .zip(&mut next.contradicted)
             .for_each(|(own, next)| own.take(next));
+        self.agreements.iter_mut().zip(&mut next.agreements).for_each(|(own, next)| own.take(next));
         self.values.take(&mut next.values);
         self.has_open_date |= next.has_open_date;
         self.lacks_century |= next.lacks_century;
@@ -163,24 +195,38 @@ impl Neighbour {
     }
 
     /// Those of `orders` that it agrees with in every row, if chance cannot explain that.
-    ///
-    /// A column that has nothing to do with the dates agrees with one date once in 100 as a year,
-    /// in 12 as a month, and in 7 as a weekday (twice, where the century is open). So each rival
-    /// must be contradicted by enough distinct dates to bring that below one in a hundred.
     pub fn leaves(&self, orders: Orders) -> Option<Orders> {
         let agreeing = self.agreeing.and(orders);
-        let fewest = match self.field {
+        let rules_out = |rival: Order| self.contradicted[rival as usize].count() >= self.fewest();
+        (self.is_telling()
+            && !agreeing.is_empty()
+            && orders.without(agreeing).iter().all(rules_out))
+        .then_some(agreeing)
+    }
+
+    /// How it agrees with `order`, if it restates those dates in nearly every row, as they are
+    /// written or swapped.
+    pub fn restating(&self, order: Order) -> Option<&Agreement> {
+        let own = &self.agreements[order as usize];
+        let is_rare = own.unexplained <= 1 + own.rows / 50
+            && own.only.iter().all(|way| way.rows == 0 || way.rows > own.unexplained);
+        let fewest = self.fewest() + 2 * own.unexplained.min(1) as u32;
+        (self.is_telling() && is_rare && own.explained.count() >= fewest).then_some(own)
+    }
+
+    /// The distinct dates with which chance agrees less than once in a hundred times.
+    fn fewest(&self) -> u32 {
+        match self.field {
             DateField::Year => 1,
             DateField::Month => 2,
             DateField::Weekday => 3 + u32::from(self.has_open_date),
-        };
-        let rules_out = |rival: Order| self.contradicted[rival as usize].count() >= fewest;
-        // One value in every row may be a name or a code: `May`, `1920`.
-        let fewest_values =
-            if self.may_restate { 1 + u32::from(!self.is_named) } else { MANY_VALUES };
-        let is_telling = self.values.count() >= fewest_values;
-        (is_telling && !agreeing.is_empty() && orders.without(agreeing).iter().all(rules_out))
-            .then_some(agreeing)
+        }
+    }
+
+    /// One value in every row may be a name or a code: `May`, `1920`.
+    fn is_telling(&self) -> bool {
+        self.values.count()
+            >= if self.may_restate { 1 + u32::from(!self.is_named) } else { MANY_VALUES }
     }
 
     /// The earliest date and the latest in `order`, if it gives every row its century.
@@ -189,18 +235,41 @@ impl Neighbour {
     }
 }
 
+impl Agreement {
+    fn add(&mut self, fit: Fit, agrees: [bool; 2], text: &[u8]) {
+        self.rows += 1;
+        if agrees == [false; 2] {
+            self.unexplained += 1;
+            return;
+        }
+        self.explained.add(fit);
+        if agrees[0] != agrees[1] {
+            let way = &mut self.only[usize::from(agrees[1])];
+            way.rows += 1;
+            way.dates.add(fit);
+            if way.example.as_ref().is_none_or(|known| (fit, text) < (known.0, known.1.as_bytes()))
+            {
+                way.example = Some((fit, String::from_utf8_lossy(text).into_owned()));
+            }
+        }
+    }
+
+    /// Moves all of `next` here.
+    fn take(&mut self, next: &mut Self) {
+        let mut next = std::mem::take(next);
+        self.rows = self.rows.saturating_add(next.rows);
+        self.unexplained = self.unexplained.saturating_add(next.unexplained);
+        self.explained.take(&mut next.explained);
+        for (own, mut next) in self.only.iter_mut().zip(next.only) {
+            own.rows = own.rows.saturating_add(next.rows);
+            own.dates.take(&mut next.dates);
+            own.example = own.example.take().into_iter().chain(next.example).min();
+        }
+    }
+}
+
 fn widen(range: &mut Option<(Fit, Fit)>, more: Option<(Fit, Fit)>) {
     *range = range.zip(more).map(|(a, b)| (a.0.min(b.0), a.1.max(b.1))).or(*range).or(more);
-}
-
-/// Data frames write a column of whole numbers with gaps as `2021.0`.
-fn number(text: &[u8]) -> Option<u16> {
-    let text = str::from_utf8(text).ok()?.trim();
-    text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|&number| number < 10_000)
-}
-
-pub fn four_digit_year(text: &[u8]) -> Option<i16> {
-    number(text).filter(|&year| year >= 1000).map(|year| year as i16)
 }
 
 fn word(text: &[u8]) -> Option<&'static Word> {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Distinct;
+use super::distinct::Distinct;
 use crate::dates::infer::Order;
-use crate::dates::infer::judge::column::Judged;
+use crate::dates::infer::judge::header::Header;
 use crate::dates::infer::read::Dated;
 
 /// An open group's dates against those of the date column beside it.
@@ -23,10 +23,10 @@ pub struct Pair {
 }
 
 impl Pair {
-    pub fn new(own: usize, column: usize, columns: &[Judged<'_>]) -> Self {
-        let comes_before = |a: usize, b: usize| columns[a].header.comes_before(&columns[b].header);
-        let is_named = comes_before(own, column) || comes_before(column, own);
-        let is_end = if is_named { comes_before(own, column) } else { own < column };
+    /// Between the column `own` and the `other`, each an index and a header.
+    pub fn new(own: (usize, &Header), (column, other): (usize, &Header)) -> Self {
+        let is_named = own.1.comes_before(other) || other.comes_before(own.1);
+        let is_end = if is_named { own.1.comes_before(other) } else { own.0 < column };
         Self { column, is_end, is_named, kept: Default::default(), broken: Default::default() }
     }
 

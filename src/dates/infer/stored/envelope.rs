@@ -1,11 +1,11 @@
-//! Evidence as bytes: JSON with a version.
+//! What all stored bytes are: JSON with a version and a body.
 
 use std::fmt;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Why two pieces of evidence do not go together, or why stored bytes cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +44,19 @@ pub fn to_bytes(body: impl Serialize) -> Vec<u8> {
         .expect("strings and numbers always serialise")
 }
 
-pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Incompatible> {
-    fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<Stored<T>, Incompatible> {
-        serde_json::from_slice(bytes).map_err(|_| Incompatible::Damaged)
-    }
+/// The version of `bytes`, if it is known.
+pub fn version(bytes: &[u8]) -> Result<u32, Incompatible> {
     match read::<serde::de::IgnoredAny>(bytes)?.version {
-        VERSION => read(bytes).map(|stored| stored.body),
+        known @ 1..=VERSION => Ok(known),
         other => Err(Incompatible::Version(other)),
     }
+}
+
+pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Incompatible> {
+    version(bytes)?;
+    read(bytes).map(|stored| stored.body)
+}
+
+fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<Stored<T>, Incompatible> {
+    serde_json::from_slice(bytes).map_err(|_| Incompatible::Damaged)
 }

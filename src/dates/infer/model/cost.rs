@@ -1,0 +1,213 @@
+//! What it costs to describe a list of dates, in nats.
+
+use jiff::civil::{Date, date};
+
+/// One run of cells under a reading.
+#[derive(Clone, Copy, Debug)]
+pub struct Day {
+    pub date: Date,
+    number: i32,
+    is_month_end: bool,
+    /// The minute of the day in its first cell and in its last.
+    minutes: [u16; 2],
+}
+
+impl Day {
+    pub fn new(day: Date, minutes: [u16; 2]) -> Self {
+        let number = (day.duration_since(date(2000, 1, 1)).as_hours() / 24) as i32;
+        Self { date: day, number, is_month_end: day.day() == day.days_in_month(), minutes }
+    }
+
+    /// The same cells with another date, if that exists.
+    pub fn moved(self, year: i16, month: i8, day: i8) -> Option<Self> {
+        Some(Self::new(Date::new(year, month, day).ok()?, self.minutes))
+    }
+
+    /// With day and month exchanged, where a spreadsheet could do that.
+    pub fn swapped(self) -> Self {
+        self.moved(self.date.year(), self.date.day(), self.date.month()).unwrap_or(self)
+    }
+
+    pub fn days_after(self, other: Self) -> i32 {
+        self.number - other.number
+    }
+
+    fn month_number(self) -> i32 {
+        i32::from(self.date.year()) * 12 + i32::from(self.date.month())
+    }
+}
+
+/// The cost of the best of several descriptions, when it is not known which to take.
+pub fn cheapest(costs: &[f64]) -> f64 {
+    let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
+    least - costs.iter().map(|cost| (least - cost).exp()).sum::<f64>().ln()
+}
+
+/// The logarithm of `start * (start + 1) * ...`, with `count` factors.
+pub fn rising(start: f64, count: usize) -> f64 {
+    const EXACT: usize = 8;
+    let stirling = |x: f64| (x - 0.5) * x.ln() - x + 1.0 / (12.0 * x);
+    let exact = (0..count.min(EXACT)).map(|n| start + n as f64).product::<f64>().ln();
+    match count {
+        ..=EXACT => exact,
+        _ => exact + stirling(start + count as f64) - stirling(start + EXACT as f64),
+    }
+}
+
+/// The cost of symbols whose frequencies are learned as they come. Each has a count and a prior
+/// chance, and the prior weighs as much as `trust` symbols.
+pub fn learned(symbols: impl Iterator<Item = (usize, f64)>, trust: f64) -> f64 {
+    let add = |(all, gain), (count, chance)| (all + count, gain + rising(trust * chance, count));
+    let (all, gain) = symbols.filter(|&(count, _)| count > 0).fold((0, 0.0), add);
+    rising(trust, all) - gain
+}
+
+/// The cost of a column whose first and last year are so far ahead of this one. Most data is recent
+/// and spans few years, and little lies in the future. Nobody is born there.
+pub fn age(first: f64, last: f64, is_birth: bool) -> f64 {
+    let of_last = match last {
+        ..=0.0 => 3.1 - last / 20.0,
+        _ if is_birth => 8.0 + last,
+        _ => 4.1 + last / 6.0,
+    };
+    of_last + ((last - first) / 20.0).min(5.0)
+}
+
+/// A step's size is one of these many kinds in days, or as many in whole months.
+const SIZES: usize = 32;
+const YEARLY: usize = 2 * SIZES - 1;
+
+/// From one row's date to the next.
+#[derive(Clone, Copy)]
+struct Step {
+    rises: bool,
+    kind: usize,
+    /// The cost of its size among those of its kind, less what the clock explains.
+    rest: f64,
+}
+
+impl Step {
+    #[inline]
+    fn new(from: Day, to: Day) -> Self {
+        let days = to.days_after(from);
+        let is_monthly =
+            days != 0 && (from.date.day() == to.date.day() || from.is_month_end && to.is_month_end);
+        let (base, size) = match is_monthly {
+            true => (SIZES, to.month_number().abs_diff(from.month_number())),
+            false => (0, days.unsigned_abs()),
+        };
+        let (kind, rest) = match size {
+            // A log that passes midnight goes on a few minutes later.
+            1 if !is_monthly => {
+                let [before, after] = [from.minutes[1], to.minutes[0]].map(i32::from);
+                let wait = 1440 + days * (after - before);
+                (1, if wait < 200 { (f64::from(wait.max(0) + 2) / 202.0).ln() } else { 0.0 })
+            }
+            12 if is_monthly => (YEARLY, 0.0),
+            ..8 => (base + size as usize, 0.0),
+            _ => (base + 5 + size.ilog2() as usize, f64::from(size.ilog2()) * 2_f64.ln()),
+        };
+        Self { rises: days >= 0, kind, rest }
+    }
+}
+
+/// How often each kind of step is seen in real columns.
+fn chance_of(kind: usize) -> f64 {
+    match kind {
+        1 => 0.2,
+        7 => 0.05,
+        YEARLY => 0.025,
+        _ if kind == SIZES + 1 => 0.08,
+        ..SIZES => 0.033,
+        _ => 0.005,
+    }
+}
+
+const CHANCE_TO_RISE: [f64; 2] = [0.3, 0.7];
+const TRUST_IN_DIRECTION: f64 = 0.4;
+const TRUST_IN_SIZE: f64 = 2.0;
+
+/// Dates as steps from row to row. Sorted, tight, weekly and monthly series are all cheap so.
+pub struct Steps {
+    directions: [usize; 2],
+    kinds: [usize; 2 * SIZES],
+    rest: f64,
+}
+
+impl Steps {
+    pub fn of(days: &[Day]) -> Self {
+        let mut steps = Self { directions: [0; 2], kinds: [0; 2 * SIZES], rest: 0.0 };
+        for step in days.windows(2).map(|pair| Step::new(pair[0], pair[1])) {
+            steps.directions[usize::from(step.rises)] += 1;
+            steps.kinds[step.kind] += 1;
+            steps.rest += step.rest;
+        }
+        // Most monthly series are on the first of the month or the last, and few on any other day.
+        if 2 * steps.kinds[SIZES..].iter().sum::<usize>() >= days.len().max(3) {
+            let on_edges =
+                days.iter().filter(|day| day.date.day() == 1 || day.is_month_end).count();
+            steps.rest += if 2 * on_edges > days.len() { -2.5 } else { 1.5 };
+        }
+        steps
+    }
+
+    pub fn cost(&self) -> f64 {
+        let kinds = self.kinds.iter().enumerate().map(|(kind, &count)| (count, chance_of(kind)));
+        learned(self.directions.into_iter().zip(CHANCE_TO_RISE), TRUST_IN_DIRECTION)
+            + learned(kinds, TRUST_IN_SIZE)
+            + self.rest
+    }
+
+    /// The cost of any one step, at the frequencies that these have.
+    pub fn tariff(&self) -> impl Fn(Day, Day) -> f64 + use<> {
+        let all = self.directions.iter().sum::<usize>() as f64;
+        let cost = |count: usize, chance: f64, trust: f64| {
+            ((all + trust) / (count as f64 + trust * chance)).ln()
+        };
+        let directions = [0, 1].map(|n| cost(self.directions[n], CHANCE_TO_RISE[n], 1.0));
+        let kinds: [f64; 2 * SIZES] =
+            std::array::from_fn(|kind| cost(self.kinds[kind], chance_of(kind), 2.0 + all / 2.0));
+        move |from, to| {
+            let step = Step::new(from, to);
+            directions[usize::from(step.rises)] + kinds[step.kind] + step.rest
+        }
+    }
+}
+
+/// Dates as drawn from a window, in no order. Returns their cost, and the part of it that only
+/// says in which order they came.
+pub fn draws(days: &[Day]) -> (f64, f64) {
+    let mut sorted = days.to_vec();
+    sorted.sort_unstable_by_key(|day| day.number);
+    let (Some(&first), Some(&last)) = (sorted.first(), sorted.last()) else { return (0.0, 0.0) };
+    let (mut distinct, mut repeats, mut by_day) = (0, 0.0, [0; 32]);
+    let mut by_month: Vec<(i32, usize)> = Vec::new();
+    for same in sorted.chunk_by(|a, b| a.number == b.number) {
+        distinct += 1;
+        repeats += if same.len() > 2 { rising(1.0, same.len() - 1) } else { 0.0 };
+        by_day[if same[0].is_month_end { 31 } else { same[0].date.day() as usize }] += 1;
+        match by_month.last_mut() {
+            Some((month, count)) if *month == same[0].month_number() => *count += 1,
+            _ => by_month.push((same[0].month_number(), 1)),
+        }
+    }
+    let count = distinct as f64;
+    let any_trust = |trusts: [f64; 3], cost: &dyn Fn(f64) -> f64| cheapest(&trusts.map(cost)) + 1.1;
+    // A date that has come once may well come again.
+    let repeats = any_trust([3.0, 60.0, 3000.0], &|trust| {
+        rising(trust, days.len()) - count * trust.ln() - repeats
+    });
+    let width = f64::from(last.days_after(first) + 1) * (1.0 + 1.0 / count);
+    let evenly = rising(width - count + 1.0, distinct);
+    // Or they crowd into some months, or onto some days of the month.
+    let months = f64::from(last.month_number() - first.month_number() + 1) * (1.0 + 1.0 / count);
+    let in_months = any_trust([3.0, 30.0, 3000.0], &|trust| {
+        learned(by_month.iter().map(|&(_, count)| (count, 1.0 / months)), trust)
+    });
+    let on_days = any_trust([0.3, 10.0, 3000.0], &|trust| {
+        learned(by_day.iter().map(|&count| (count, 1.0 / 30.0)), trust)
+    });
+    let window = 2.3 + 2.0 * count.ln() - width.ln();
+    let cost = repeats + window + cheapest(&[evenly + 0.5, in_months + on_days + 1.0]);
+    (cost, rising(1.0, distinct))
+}

@@ -1,0 +1,328 @@
+//! The damaged readings of a column, each weighed against the cheapest sound one.
+
+use std::collections::BTreeMap;
+
+use super::cost::{Day, cheapest, learned};
+use super::readings::{CLEAR_LEAD, Model, Reading};
+use super::sample::Entry;
+use super::stretches::{self, Ways, differs};
+use super::typos;
+use crate::dates::infer::Spelling;
+use crate::dates::infer::findings::{Damage, DamageKind, Shape};
+use crate::dates::order::Orders;
+
+/// The price of a swap of every day and month that could be swapped.
+pub const SWAP: f64 = 4.0;
+
+/// The price of a change of order, beside that of saying where it is.
+const CHANGE: f64 = 2.0;
+
+/// The same at a seam.
+const CHANGE_AT_SEAM: f64 = 1.0;
+
+/// The price of an order other than the one that was given, where every row fits both.
+const NOT_AS_GIVEN: f64 = 9.0;
+
+/// In a column with up to this many runs, a few wrong dates can hide that it is a series.
+const SHORT: usize = 200;
+
+/// With more changes of order than this, a column is mixed and not joined.
+const MOST_CHANGES: usize = 4;
+
+/// A damaged reading.
+pub struct Rival {
+    /// How much cheaper it is than the sound reading. It may be negative.
+    pub lead: f64,
+    pub damage: Damage,
+    /// By group, whether a swap has changed it.
+    pub swapped: Vec<bool>,
+}
+
+/// The runs of a column under its cheapest sound reading.
+pub struct Weighing<'a> {
+    pub model: &'a Model<'a>,
+    pub sound: &'a Reading,
+    entries: Vec<&'a Entry<'a>>,
+    written: Vec<Option<Day>>,
+    /// The cost of those dates, and of the cells that have none as slips.
+    cost: f64,
+    /// Anywhere, and at a seam.
+    prices_of_change: [f64; 2],
+}
+
+impl<'a> Weighing<'a> {
+    pub fn new(model: &'a Model<'a>, sound: &'a Reading) -> Self {
+        let entries: Vec<_> = model.entries().collect();
+        let written = entries.iter().map(|entry| sound.day(entry)).collect();
+        let cost = typos::cost(model, sound).unwrap_or(f64::INFINITY);
+        let seams = entries.iter().filter(|entry| entry.is_seam).count();
+        let price = |least: f64, places: usize| least + (places.max(1) as f64).ln();
+        let prices_of_change = [price(CHANGE, entries.len()), price(CHANGE_AT_SEAM, seams)];
+        Self { model, sound, entries, written, cost, prices_of_change }
+    }
+
+    /// Whether every cell is a date in the sound reading.
+    pub fn fits_all(&self) -> bool {
+        self.written.iter().all(Option::is_some)
+    }
+
+    /// Readings in an order that a few cells, or the options, rule out.
+    pub fn other_orders(&self) -> Vec<Rival> {
+        let (model, sound, mut rivals) = (self.model, self.sound, Vec::new());
+        for (group, given) in model.groups.iter().enumerate() {
+            let own = || model.sample.entries.iter().filter(move |entry| entry.group == group);
+            let fitting = own().fold(Orders::default(), |all, entry| all.or(entry.dated.orders));
+            let taken = given.counts.fitting.or(Orders::only(sound.orders[group]));
+            for order in fitting.without(taken).iter() {
+                let is_given = !given.counts.candidates.contains(order);
+                let misfits = || own().filter(|entry| !entry.dated.orders.contains(order));
+                let mut rival = sound.clone();
+                rival.orders[group] = order;
+                if typos::price(model, &rival).is_none() && self.cost.is_finite() {
+                    continue;
+                }
+                let rival = model.varied(sound, group, order).swap_remove(0);
+                let price =
+                    typos::cost(model, &rival).map_or(f64::MAX, |cost| cost - rival.of_dates.0);
+                let (kind, price) = match (is_given, self.fits_all()) {
+                    (false, _) => (DamageKind::Slips(order), price),
+                    (true, true) => (DamageKind::OtherOrder(order), price + NOT_AS_GIVEN),
+                    (true, false) => (DamageKind::OtherOrder(order), price + CLEAR_LEAD),
+                };
+                let meant: Vec<_> = self.entries.iter().map(|entry| rival.day(entry)).collect();
+                let Some(mut damage) = self.describe(kind, &meant) else { continue };
+                let unread = own().filter(|entry| sound.day(entry).is_none());
+                damage.causes = match is_given {
+                    true => unread.take(1).map(Entry::witness).collect(),
+                    false => given
+                        .counts
+                        .cells(|fits| !fits.contains(order))
+                        .map(|cells| cells.first)
+                        .into_iter()
+                        .collect(),
+                };
+                damage.is_placeholder =
+                    !is_given && misfits().all(Entry::is_placeholder) && misfits().next().is_some();
+                let is_exchange = order == sound.orders[group].swapped();
+                let lead = sound.cost - sound.of_dates.0 + self.cost - rival.cost - price
+                    + if is_exchange { given.lead_of_exchange() } else { 0.0 };
+                let lead = if self.cost.is_finite() { lead } else { CLEAR_LEAD };
+                rivals.push(Rival { lead, damage, swapped: Vec::new() });
+            }
+        }
+        rivals
+    }
+
+    /// The cheapest reading in which a spreadsheet has swapped all that it could: in every group,
+    /// or in those that have no day above 12. Its lead has not yet paid [`SWAP`].
+    pub fn swap(&self, is_in_spreadsheet: bool) -> Option<Rival> {
+        let groups = &self.model.groups;
+        let any: Vec<bool> =
+            groups.iter().map(|group| has_days(group.counts.format.spelling)).collect();
+        let mut lows = any.clone();
+        self.dated()
+            .filter(|(_, day)| day.date.day() > 12)
+            .for_each(|(e, _)| lows[e.group] = false);
+        let sets = [Some(any.clone()), (lows != any).then_some(lows)];
+        let rival = |swapped: Vec<bool>| {
+            let meant = self
+                .changed(|entry, day| Some(if swapped[entry.group] { day.swapped() } else { day }));
+            let days: Vec<Day> = meant.iter().flatten().copied().collect();
+            let restated = groups.iter().zip(&swapped).filter(|(_, is_swapped)| **is_swapped);
+            let lead = self.sound.of_dates.0 - self.model.sample.cost(&days).0
+                + restated.map(|(group, _)| group.lead_of_exchange()).sum::<f64>()
+                + self.parting_at_day_12(is_in_spreadsheet);
+            let damage = self.describe(DamageKind::Swapped, &meant)?;
+            Some(Rival { lead: lead - chance_gain(&damage), damage, swapped })
+        };
+        sets.into_iter().flatten().filter_map(rival).max_by(|a, b| a.lead.total_cmp(&b.lead))
+    }
+
+    /// Whether some day is above 12. Without one, a swap is no more than another order.
+    pub fn has_high_day(&self) -> bool {
+        self.dated().any(|(_, day)| day.date.day() > 12)
+    }
+
+    /// What a sound reading pays for cells that are written in one way up to day 12, and in
+    /// another above it. A swap explains that.
+    fn parting_at_day_12(&self, is_in_spreadsheet: bool) -> f64 {
+        let told = self.dated().filter(|(_, day)| day.date.day() != day.date.month());
+        let (mut sides, mut counts, mut changes, mut last) = (BTreeMap::new(), [0; 2], 0, None);
+        for (entry, day) in told {
+            let is_high = day.date.day() > 12;
+            if *sides.entry((entry.group, entry.style.clock)).or_insert(is_high) != is_high {
+                return 0.0;
+            }
+            counts[usize::from(is_high)] += 1;
+            changes += usize::from(last.replace(is_high).is_some_and(|last| last != is_high));
+        }
+        if counts.contains(&0) {
+            return 0.0;
+        }
+        let at_random = learned(counts.into_iter().map(|count| (count, 0.5)), 1.0);
+        let in_blocks = changes as f64 * (1.0 + ((counts[0] + counts[1]) as f64).ln());
+        let in_blocks = if self.model.sample.is_ordered { in_blocks } else { f64::INFINITY };
+        // A spreadsheet keeps as text just the dates that it cannot read.
+        let is_real = |group: usize| self.model.groups[group].counts.format.is_iso();
+        let is_refused = sides.iter().all(|(&(group, _), &is_high)| is_real(group) != is_high);
+        cheapest(&[at_random, in_blocks])
+            + if is_in_spreadsheet && is_refused { 2.0 * SWAP } else { 0.0 }
+    }
+
+    /// Readings in which only some stretches are in the other order, or were swapped.
+    pub fn stretches(&self) -> Vec<Rival> {
+        let is_confirmed = |&[written, swapped]: &[u32; 2]| written > 0 && swapped == 0;
+        let groups = &self.model.groups;
+        let may_show = self.sound.of_dates.1
+            || !self.fits_all()
+            || self.entries.len() <= SHORT
+            || self.entries.iter().any(|entry| entry.is_seam);
+        if !may_show
+            || !self.model.sample.is_ordered
+            || groups.iter().all(|one| is_confirmed(&one.restated))
+        {
+            return Vec::new();
+        }
+        let joined = self.entries.iter().zip(&self.written).map(|(entry, &written)| {
+            let other = self.sound.orders[entry.group].swapped();
+            if entry.format.is_numeric() {
+                entry.day(other, self.sound.first_year())
+            } else {
+                written
+            }
+        });
+        let swapped = self.changed(|entry, day| {
+            Some(if has_days(entry.format.spelling) { day.swapped() } else { day })
+        });
+        let kinds = [(DamageKind::Joined, joined.collect()), (DamageKind::PartlySwapped, swapped)];
+        let mut rivals = Vec::new();
+        for ((kind, second), extra) in kinds.into_iter().zip([0.0, CLEAR_LEAD]) {
+            let runs = self.ways(&second);
+            // A lower price lets the search find what pays only once its steps are learned.
+            for share in [1.0, 0.5] {
+                let taken =
+                    stretches::propose(&runs.1, |at| share * self.price_of_change(runs.0[at]));
+                rivals.extend(self.stretch(kind, &runs, taken, extra));
+            }
+        }
+        rivals
+    }
+
+    fn stretch(
+        &self,
+        kind: DamageKind,
+        (indexes, runs): &(Vec<usize>, Vec<Ways>),
+        mut taken: Vec<bool>,
+        extra: f64,
+    ) -> Option<Rival> {
+        let entry = |at: usize| self.entries[indexes[at]];
+        // One transposed cell is a slip, and no other source.
+        let mut start = 0;
+        for same in taken.clone().chunk_by(|a, b| a == b) {
+            let stretch = start..start + same.len();
+            let rows =
+                stretch.clone().filter(|&at| differs(&runs[at])).map(|at| entry(at).run.rows);
+            let is_lone = rows.map(u64::from).sum::<u64>() <= 1 && !entry(start).is_seam;
+            if is_lone && stretch.clone().all(|at| runs[at][0].is_some()) {
+                taken[stretch].fill(false);
+            }
+            start += same.len();
+        }
+        let changes: Vec<usize> =
+            (1..taken.len()).filter(|&at| taken[at] != taken[at - 1]).collect();
+        let cost = |taken: &[bool]| {
+            let changes = (1..taken.len()).filter(|&at| taken[at] != taken[at - 1]);
+            let price: f64 = changes.map(|at| self.price_of_change(indexes[at])).sum();
+            Some(self.model.sample.cost(&stretches::days(runs, taken)?).0 + price)
+        };
+        let own = cost(&taken).filter(|_| !changes.is_empty())?;
+        // A change is placed if moving it past the next date that it matters to costs clearly more.
+        let is_placed = |&at: &usize| {
+            let after = (at..taken.len()).find(|&at| differs(&runs[at])).map(|end| at..end + 1);
+            let before = (0..at).rfind(|&at| differs(&runs[at])).map(|start| start..at);
+            let is_worse = |moved: std::ops::Range<usize>| {
+                let mut other = taken.clone();
+                other[moved].iter_mut().for_each(|is_second| *is_second ^= true);
+                cost(&other).is_none_or(|cost| cost >= own + CLEAR_LEAD)
+            };
+            self.model.sample.after_gap != Some(entry(at).run.row)
+                && after.into_iter().chain(before).all(is_worse)
+        };
+        let mut meant = self.written.clone();
+        for ((&index, ways), &is_second) in indexes.iter().zip(runs).zip(&taken) {
+            meant[index] = ways[usize::from(is_second)];
+        }
+        let is_few = changes.len() <= MOST_CHANGES;
+        let mut damage = self.describe(kind, &meant).filter(|_| is_few || self.fits_all())?;
+        let lead = self.cost.min(f64::MAX) - own - extra - chance_gain(&damage);
+        damage.causes = changes.iter().take(MOST_CHANGES).map(|&at| entry(at).witness()).collect();
+        damage.is_placed = is_few && lead > 0.0 && changes.iter().all(is_placed);
+        Some(Rival { lead, damage, swapped: Vec::new() })
+    }
+
+    fn price_of_change(&self, index: usize) -> f64 {
+        let [anywhere, at_seam] = self.prices_of_change;
+        if self.entries[index].is_seam { at_seam } else { anywhere }
+    }
+
+    /// The runs that have a date as written or in `second`, and their indexes.
+    fn ways(&self, second: &[Option<Day>]) -> (Vec<usize>, Vec<Ways>) {
+        let all = self.written.iter().zip(second).map(|(&a, &b)| [a, b]).enumerate();
+        all.filter(|(_, ways)| ways.iter().any(Option::is_some)).unzip()
+    }
+
+    fn dated(&self) -> impl Iterator<Item = (&Entry<'_>, Day)> {
+        self.entries.iter().zip(&self.written).filter_map(|(entry, day)| Some((*entry, (*day)?)))
+    }
+
+    fn changed(&self, change: impl Fn(&Entry<'_>, Day) -> Option<Day>) -> Vec<Option<Day>> {
+        self.entries.iter().zip(&self.written).map(|(entry, day)| change(entry, (*day)?)).collect()
+    }
+
+    /// What `meant` changes. `None` if it gives no cell another date, and so decides nothing.
+    fn describe(&self, kind: DamageKind, meant: &[Option<Day>]) -> Option<Damage> {
+        let pairs = self.entries.iter().zip(self.written.iter().zip(meant));
+        let pairs =
+            pairs.filter_map(|(entry, (a, b))| Some((entry, a.map(|a| a.date), (*b)?.date)));
+        let changed: Vec<_> =
+            pairs.filter(|(_, written, meant)| *written != Some(*meant)).collect();
+        let both = changed.iter().find(|(_, written, _)| written.is_some());
+        let &(entry, written, date) =
+            both.or(changed.first().filter(|_| kind == DamageKind::Joined))?;
+        let mut dates: Vec<_> = changed.iter().map(|(.., date)| *date).collect();
+        dates.sort_unstable();
+        dates.dedup();
+        // Both plots show the same rows, around the first that differs.
+        let at = self.entries.iter().position(|other| std::ptr::eq(*other, *entry))?;
+        let start =
+            at.saturating_sub(Shape::WIDTH / 3).min(meant.len().saturating_sub(Shape::WIDTH));
+        let shape = |days: &[Option<Day>]| {
+            let dated = |days: &[Option<Day>]| Vec::from_iter(days.iter().flatten().copied());
+            let near = self
+                .model
+                .sample
+                .shape(&dated(&days[start..days.len().min(start + Shape::WIDTH)]))?;
+            Some(Shape { levels: near.levels, ..self.model.sample.shape(&dated(days))? })
+        };
+        Some(Damage {
+            kind,
+            dates: dates.len() as u64,
+            example: entry.witness(),
+            written,
+            meant: date,
+            shapes: [shape(&self.written), shape(meant)],
+            causes: Vec::new(),
+            is_placeholder: false,
+            is_placed: false,
+        })
+    }
+}
+
+/// What changing so many dates at random may gain.
+fn chance_gain(damage: &Damage) -> f64 {
+    0.5 * (damage.dates as f64).sqrt()
+}
+
+fn has_days(spelling: Spelling) -> bool {
+    !matches!(spelling, Spelling::Month | Spelling::Timestamp)
+}

@@ -1,0 +1,132 @@
+//! The runs of cells that a column's evidence has kept, read in every order that fits them.
+
+use jiff::civil::Date;
+
+use super::cost::{Day, Steps, cheapest, draws};
+use crate::dates::infer::evidence::runs::{Run, Runs};
+use crate::dates::infer::findings::Shape;
+use crate::dates::infer::read::variant::Style;
+use crate::dates::infer::read::{Dated, Meaning, Reader};
+use crate::dates::infer::{CellFormat, Evidence, Order, Witness};
+
+/// The price of a column that was sorted as text, and so has no order in time.
+const SORTED_AS_TEXT: f64 = 4.0;
+
+/// A style that changes more often than this marks no other source.
+const MOST_STYLE_CHANGES: usize = 3;
+
+/// Neighbouring cells with one date.
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    pub format: CellFormat,
+    /// The index of its format's group.
+    pub group: usize,
+    /// Also in the usual orders that the options leave out.
+    pub dated: Dated,
+    pub run: Run,
+    pub text: &'a [u8],
+    pub style: Style,
+    /// Whether rows from another source may well start here.
+    pub is_seam: bool,
+}
+
+impl Entry<'_> {
+    pub fn witness(&self) -> Witness {
+        self.run.witness(self.text)
+    }
+
+    /// With an open year in the 100 years that start at `first_year`.
+    pub fn day(&self, order: Order, first_year: i16) -> Option<Day> {
+        let date = self.dated.fit(order).date(first_year);
+        let date = date.filter(|_| self.dated.orders.contains(order))?;
+        Some(Day::new(date, [self.dated.minute(), self.run.last_minute]))
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        self.dated.orders.iter().all(|order| self.dated.fit(order).is_placeholder())
+    }
+}
+
+pub struct Sample<'a> {
+    pub entries: Vec<Entry<'a>>,
+    pub is_ordered: bool,
+    /// The row of the first run after those that were dropped.
+    pub after_gap: Option<u64>,
+    is_sorted_as_text: bool,
+}
+
+impl<'a> Sample<'a> {
+    /// `runs` are those of `evidence`, in order. Cells whose format has no `group` are left out.
+    pub fn new(
+        evidence: &Evidence,
+        runs: &'a Runs,
+        meanings: &[Meaning],
+        group: impl Fn(CellFormat) -> Option<usize>,
+    ) -> Self {
+        let (mut reader, mut entries) = (Reader::new(evidence.options().clone()), Vec::new());
+        for (run, text) in runs.iter() {
+            reader.seek(run.row);
+            let Some((format, dated, style)) = reader.read_widely(text, meanings) else { continue };
+            let Some(group) = group(format) else { continue };
+            match entries.last_mut() {
+                Some(Entry { dated: known, run: last, format: own, .. })
+                    if (*own, known.fits, last.input) == (format, dated.fits, run.input)
+                        && !run.starts_table =>
+                {
+                    last.rows = last.rows.saturating_add(run.rows);
+                    last.last_minute = run.last_minute;
+                }
+                last => {
+                    let is_seam =
+                        run.starts_table || last.is_some_and(|e| e.run.input != run.input);
+                    entries.push(Entry { format, group, dated, run, text, style, is_seam });
+                }
+            }
+        }
+        mark_changes(&mut entries, |style| Some(style.clock));
+        mark_changes(&mut entries, |style| style.is_padded.map(u8::from));
+        let texts = || entries.iter().map(|entry| entry.text);
+        Self {
+            is_sorted_as_text: texts().is_sorted() || texts().rev().is_sorted(),
+            is_ordered: !runs.is_unordered,
+            after_gap: runs.iter().nth(runs.most).filter(|_| runs.has_gap).map(|(run, _)| run.row),
+            entries,
+        }
+    }
+
+    /// The cost of the dates that a reading gives, and whether their order makes them cheap.
+    pub fn cost(&self, days: &[Day]) -> (f64, bool) {
+        let (drawn, order) = draws(days);
+        if !self.is_ordered {
+            return (drawn, false);
+        }
+        let steps = Steps::of(days).cost();
+        let as_text = if self.is_sorted_as_text { SORTED_AS_TEXT - order } else { f64::INFINITY };
+        (cheapest(&[steps, drawn, drawn + as_text]), steps < drawn)
+    }
+
+    /// How `days` run from row to row.
+    pub fn shape(&self, days: &[Day]) -> Option<Shape> {
+        let first = *days.iter().min_by_key(|day| day.date)?;
+        let last = *days.iter().max_by_key(|day| day.date)?;
+        let mut levels = [None; Shape::WIDTH];
+        let count =
+            if self.is_ordered && days.len() > 2 { days.len().min(Shape::WIDTH) } else { 0 };
+        for (at, level) in levels[..count].iter_mut().enumerate() {
+            let day = days[at * (days.len() - 1) / (count - 1)];
+            *level = Some((day.days_after(first) * 8 / (last.days_after(first) + 1)) as u8);
+        }
+        let range: (Date, Date) = (first.date, last.date);
+        Some(Shape { range, levels })
+    }
+}
+
+/// Marks as seams the places where `part` of the style can have changed, if it seldom does.
+fn mark_changes(entries: &mut [Entry<'_>], part: fn(Style) -> Option<u8>) {
+    let known = entries.iter().enumerate().filter_map(|(at, e)| Some((at, part(e.style)?)));
+    let pairs = known.clone().zip(known.skip(1)).filter(|(before, after)| before.1 != after.1);
+    let changes: Vec<_> = pairs.map(|(before, after)| before.0 + 1..=after.0).collect();
+    if changes.len() <= MOST_STYLE_CHANGES {
+        changes.into_iter().flatten().for_each(|at| entries[at].is_seam = true);
+    }
+}

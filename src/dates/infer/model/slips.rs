@@ -1,0 +1,39 @@
+//! Valid dates that are out of line in a series, and that a common slip explains.
+
+use super::cost::Day;
+use super::readings::{Model, Reading};
+use super::stretches::{self, Ways, differs};
+use crate::dates::infer::findings::{Slip, Warning};
+
+/// What putting a slip right must save, beside the cost of saying where it is.
+const LEAST_GAIN: f64 = 4.0;
+
+/// A warning for the first cell of each kind of slip.
+pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
+    let dated = model.entries().filter_map(|entry| Some((entry, reading.day(entry)?)));
+    let (entries, days): (Vec<_>, Vec<Day>) = dated.filter(|_| reading.of_dates.1).unzip();
+    let price = LEAST_GAIN + (days.len() as f64).ln();
+    let find = |slip: Slip| {
+        let runs: Vec<Ways> = days.iter().map(|&day| [Some(day), corrected(slip, day)]).collect();
+        let taken = stretches::propose(&runs, |_| price / 2.0);
+        let mut changed = (0..runs.len()).filter(|&at| taken[at] && differs(&runs[at]));
+        let first = changed.next()?;
+        let stretches = taken.chunk_by(|a, b| a == b).filter(|same| same[0]).count();
+        let gain = reading.of_dates.0 - model.sample.cost(&stretches::days(&runs, &taken)?).0;
+        let (cell, meant) = (entries[first].witness(), runs[first][1]?.date);
+        let dates = 1 + changed.count() as u64;
+        (gain > price * stretches as f64).then_some(Warning::OutOfLine { slip, cell, meant, dates })
+    };
+    [Slip::Transposed, Slip::OldYear, Slip::WeekYear].into_iter().filter_map(find).collect()
+}
+
+/// What was meant, if `day` can be such a slip.
+fn corrected(slip: Slip, day: Day) -> Option<Day> {
+    let (year, month, of_month) = (day.date.year(), day.date.month(), day.date.day());
+    match (slip, month, of_month) {
+        (Slip::Transposed, _, ..=12) => Some(day.swapped()),
+        (Slip::OldYear, 1, _) => day.moved(year + 1, month, of_month),
+        (Slip::WeekYear, 12, 26..) => day.moved(year - 1, month, of_month),
+        _ => None,
+    }
+}
