@@ -46,11 +46,12 @@ def to_dates(values: object, **options: Unpack[_options.Options]) -> Any:
     invalid   "error", or "null" to make invalid cells null
     unit      "day", "us" or "ns", to cut what is finer
     offsets   "utc" for instants in UTC, or "drop" for times as written
-    calendar  "gregorian" or "buddhist"
+    calendar  "gregorian" or "buddhist"; "other" leaves a table's column as it is
     language  whose meaning a month's name has where languages differ: "hr"
     serials   "plain" or "swapped", to read a spreadsheet's serial numbers
     format    a strftime pattern, "unix" or "unix-ms", for cells that are not read otherwise
     unswap    True swaps back the days and months that a spreadsheet has swapped
+    switch_at the rows from which day and month are the other way round
 
     Raises InvalidDate for cells that are no dates, and else Undecided if no reading is proved.
     """

@@ -21,7 +21,7 @@ fn warning(subjects: &Subjects<'_>, column: usize, warning: &Warning) -> Note {
     match warning {
         Warning::DamageKept(damage) => {
             let note = subjects.damage(column, damage);
-            Note { text: text!("{}; it is read as written", note.text), ..note }
+            Note { text: text!("{}; the dates are read as written", note.text), ..note }
         }
         Warning::SwapsRepaired(damage) => Note::new(
             Code::DatesSwappedDays,

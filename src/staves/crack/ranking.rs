@@ -82,7 +82,9 @@ fn merged(keys: &[Keys<'_>], schemes: &mut [Proposal]) -> Vec<Proposal> {
     let (keyed, mut texts) = (all.first().map(Proposal::letters), HashSet::new());
     schemes.sort_by(|a, b| b.score.total_cmp(&a.score));
     // A scheme that gives the best key's text only confirms it, and one below that is no rival.
-    let least = all.last().map_or(0.0, |key| key.score.min(0.0));
+    let is_ahead =
+        schemes.first().zip(all.first()).is_some_and(|(one, key)| one.score > key.score.max(0.0));
+    let least = if is_ahead { f64::NEG_INFINITY } else { 0.0 };
     let rivals = schemes.iter().take_while(|scheme| {
         keyed.as_ref().is_none_or(|keyed| scheme.score > least && scheme.letters() != *keyed)
     });

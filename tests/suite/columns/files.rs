@@ -178,16 +178,19 @@ fn a_large_table_is_converted_in_order_and_its_last_row_is_found() {
         for row in 0..120_000 {
             let note = random_field(&mut rng, if row % 40_000 == 9 { 900_000 } else { 12 });
             let more = random_field(&mut rng, 6);
-            let (day, month, year) = (rng.u8(1..=12), rng.u8(1..=12), rng.u16(1000..3000));
+            let (day, month, year) = (rng.u8(1..=12), rng.u8(1..=12), rng.u16(1000..2300));
             before += &format!("{note},{day}/{month}/{year},{more}{line_break}");
             after += &format!("{note},{year}-{month:02}-{day:02},{more}{line_break}");
         }
         assert_eq!(unriddle("dates convert").stdin(&before).finish().status, 3);
 
         let line = before.replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
-        let run = unriddle("dates convert").stdin(before + "x,25/3/2021").finish();
+        before += "x,25/3/2021";
+        let run = unriddle("dates convert --order dmy").stdin(&before).finish();
         assert!(run.text() == after + "x,2021-03-25", "{}", run.stderr);
-        assert!(run.stderr.contains(&format!("proved by line {line} ")), "{}", run.stderr);
+        let report = unriddle("dates infer --format json").stdin(before).finish().stdout;
+        let report: serde_json::Value = serde_json::from_slice(&report).unwrap();
+        assert_eq!(report["columns"][0]["layouts"][0]["ruled_out"][0]["first"]["line"], line);
     }
 }
 

@@ -5,7 +5,7 @@ use jiff::civil::date;
 use pretty_assertions::assert_eq;
 use unriddle::dates::infer::{
     Basis, Column, DamageKind, Doubt, Evidence, FaultKind, Incompatible, Inference, Options, Order,
-    Policy, Reason, Survey, Swaps, Verdict,
+    Policy, Reason, Relations, Survey, Swaps, Verdict,
 };
 
 fn evidence_with(options: Options, cells: &[&str]) -> Evidence {
@@ -145,6 +145,32 @@ fn stored_evidence_of_version_1_is_read() {
     let inference = stored.finish();
     assert_eq!((inference.dates, inference.missing, inference.invalid_count()), (4, 1, 1));
     assert_eq!(converted(&inference, Policy::Proof, &["01/02/2021"]), ["2021-02-01"]);
+}
+
+#[test]
+fn version_1_gives_the_dates_that_its_release_gave() {
+    let short = include_bytes!("../../../fixtures/released/evidence-1-short-years.json");
+    let swapped = include_bytes!("../../../fixtures/released/evidence-1-swapped.json");
+    for (bytes, first, last) in [
+        (&short[..], date(1996, 2, 29), date(2004, 12, 25)),
+        (&swapped[..], date(2018, 9, 2), date(2018, 9, 21)),
+    ] {
+        let stored = Evidence::from_bytes(bytes).unwrap();
+        assert_eq!(stored.finish().range, Some((first, last)));
+        let again = Evidence::from_bytes(&stored.to_bytes()).unwrap();
+        assert_eq!(format!("{:?}", again.finish()), format!("{:?}", stored.finish()));
+    }
+}
+
+#[test]
+fn relations_of_version_1_still_prove() {
+    let bytes = include_bytes!("../../../fixtures/released/relations-1.json");
+    let (dates, months) =
+        (evidence(&["03/02/2021", "11/07/2021"]), evidence(&["March", "November"]));
+    let mut survey =
+        Survey::new(&[Column::new(&dates).named("date"), Column::new(&months).named("month")], "");
+    survey.weigh(&Relations::from_bytes(bytes).unwrap()).unwrap();
+    assert_eq!(converted(&survey.finish()[0], Policy::Proof, &["03/02/2021"]), ["2021-03-02"]);
 }
 
 #[test]

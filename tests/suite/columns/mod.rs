@@ -1,6 +1,7 @@
 //! Date columns: `dates infer` and `dates convert`.
 
 mod cells;
+mod damage;
 mod files;
 mod generated;
 mod layouts;
@@ -8,6 +9,7 @@ mod library;
 mod many;
 mod output;
 mod overwriting;
+mod simulation;
 
 use std::fs;
 

@@ -131,3 +131,46 @@ fn a_copy_is_no_more_open_than_its_source() {
         assert_eq!(fs::metadata(path(name)).unwrap().permissions().mode() & 0o077, 0, "{name}");
     }
 }
+
+#[test]
+fn a_table_that_cannot_be_read_fails_its_folder() {
+    let folder = folder(&[("in/a.csv", MARCH), ("in/b.csv", &"\0".repeat(600))]);
+    assert_eq!(status(&folder, "dates convert in --out-dir out"), 1);
+}
+
+#[test]
+fn originals_in_the_folder_for_outputs_stop_the_run_before_it_writes() {
+    let folder = folder(&[("in/a.csv", MARCH), ("in/2020/b.csv", APRIL)]);
+    assert_eq!(status(&folder, "dates convert in --out-dir in/2020"), 2);
+    assert!(!folder.path().join("in/2020/a.csv").exists());
+}
+
+#[test]
+fn an_output_has_no_name_of_another_kind() {
+    let folder = folder(&[("a.csv", MARCH)]);
+    for name in ["b.json", "b.csv.bz2", "b.tgz"] {
+        assert_eq!(status(&folder, &format!("dates convert a.csv -o {name}")), 2, "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_copy_out_of_a_private_folder_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = folder(&[("private/a.csv", MARCH)]);
+    fs::set_permissions(folder.path().join("private"), fs::Permissions::from_mode(0o700)).unwrap();
+    assert_eq!(status(&folder, "dates convert private/a.csv -o b.csv"), 0);
+    assert_eq!(status(&folder, "dates infer private/a.csv --save-layout b.toml"), 0);
+    for name in ["b.csv", "b.toml"] {
+        assert_eq!(fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o077, 0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_that_a_program_is_writing_is_not_replaced() {
+    let folder = folder(&[("a.csv", MARCH), ("b.csv", APRIL)]);
+    let _writer = fs::File::options().append(true).open(folder.path().join("b.csv")).unwrap();
+    assert_eq!(status(&folder, "dates convert a.csv -o b.csv"), 1);
+    assert_eq!(read(&folder, "b.csv"), APRIL);
+}

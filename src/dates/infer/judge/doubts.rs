@@ -111,6 +111,9 @@ impl Objections {
                 && !group.fitting.contains(&stated)
         };
         for group in groups.iter().filter(is_against) {
+            let slips = DamageKind::Slips(stated);
+            self.doubts
+                .retain(|doubt| !matches!(doubt, Doubt::Damaged(same) if same.kind == slips));
             match group.ruled_out.iter().find(|(order, _)| *order == stated) {
                 Some((_, cells)) => {
                     self.doubts.push(Doubt::HeaderOrder(stated, cells.first.clone()))

@@ -35,8 +35,8 @@ pub fn settle(counts: &Counts) -> Names {
         };
         let supported: Vec<_> =
             word.months.iter().filter(|meaning| has_support(meaning.1)).collect();
-        // Where every name is an English one, the column is English.
-        let english = word.months.iter().find(|meaning| meaning.1 & shared & ENGLISH != 0);
+        // Nobody means `Mar` for November unless other names say so.
+        let english = word.months.iter().find(|meaning| meaning.1 & ENGLISH != 0);
         let month = match (&supported[..], english) {
             (&[&(month, _)], _) | (&[], Some(&(month, _))) => month,
             _ => {

@@ -48,11 +48,11 @@ pub fn of_column(
         let model =
             Model { sample: &sample, groups: given.collect(), options, title_years, is_birth };
         let best = model.best();
-        groups.extend(
-            column.groups.iter().enumerate().map(|(at, group)| {
-                finding(group, choices::weigh(&model, &best, at, group), options)
-            }),
-        );
+        groups.extend(column.groups.iter().enumerate().map(|(at, group)| {
+            let mut weighed = choices::weigh(&model, &best, at, group);
+            weighed.choices.sort_by_key(|choice| choice.order != column.header.stated_order);
+            finding(group, weighed, options)
+        }));
         first_year = best.first_year();
         objections.weigh_damage(&model, &best, &column, is_alone || column.given.is_chosen);
         objections.check_neighbours(&model, &best, &column);

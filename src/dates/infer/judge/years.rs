@@ -40,7 +40,7 @@ pub fn calendar(
     let first = |years: Years| within(years).map(|(_, cell)| cell()).min();
     let now = options.this_year();
     // Thai files often mix the two counts, so one cell is enough if it then falls near the others.
-    let is_near = |year: i16| dates.iter().any(|(fit, _)| (year - 543 - fit.year).abs() <= 2 * FAR);
+    let is_near = |year: i16| (year - 543 - dates[dates.len() / 2].0.year).abs() <= 2 * FAR;
     let is_buddhist = 4 * within(BUDDHIST).count() >= dates.len()
         || within(BUDDHIST).take(1).any(|(fit, _)| is_near(fit.year));
     if let Some(cell) =

@@ -68,7 +68,9 @@ pub fn age(first: f64, last: f64, is_birth: bool) -> f64 {
     let of_last = match last {
         ..=0.0 => 3.1 - last / 20.0,
         _ if is_birth => 8.0 + last,
-        _ => 4.1 + last / 6.0,
+        // Due dates and expiry dates run on from about now.
+        _ if (-10.0..=0.0).contains(&first) => 3.1 + last / 8.0,
+        _ => 4.1 + last / 4.0,
     };
     of_last + ((last - first) / 20.0).min(5.0)
 }
@@ -111,20 +113,28 @@ impl Step {
     }
 }
 
-/// How often each kind of step is seen in real columns.
+/// How often real columns have each kind of step, among those in days or among those in months.
 fn chance_of(kind: usize) -> f64 {
     match kind {
-        1 => 0.2,
-        7 => 0.05,
-        YEARLY => 0.025,
-        _ if kind == SIZES + 1 => 0.08,
-        ..SIZES => 0.033,
-        _ => 0.005,
+        1 => 0.25,
+        7 => 0.06,
+        YEARLY => 0.12,
+        _ if kind == SIZES + 1 => 0.36,
+        _ => 0.04,
     }
 }
 
+/// Most monthly series are on the first of the month or the last, and few on any other day.
+fn day_of_monthly_series(days: &[Day]) -> f64 {
+    let on_edges = days.iter().filter(|day| day.date.day() == 1 || day.is_month_end).count();
+    if 2 * on_edges > days.len() { -2.5 } else { 1.5 }
+}
+
 const CHANCE_TO_RISE: [f64; 2] = [0.3, 0.7];
-const TRUST_IN_DIRECTION: f64 = 0.4;
+const CHANCE_OF_MONTHS: [f64; 2] = [0.8, 0.2];
+
+/// A column mostly keeps to one direction and to one unit, but has several sizes.
+const TRUST_IN_HABIT: f64 = 0.4;
 const TRUST_IN_SIZE: f64 = 2.0;
 
 /// Dates as steps from row to row. Sorted, tight, weekly and monthly series are all cheap so.
@@ -142,31 +152,45 @@ impl Steps {
             steps.kinds[step.kind] += 1;
             steps.rest += step.rest;
         }
-        // Most monthly series are on the first of the month or the last, and few on any other day.
-        if 2 * steps.kinds[SIZES..].iter().sum::<usize>() >= days.len().max(3) {
-            let on_edges =
-                days.iter().filter(|day| day.date.day() == 1 || day.is_month_end).count();
-            steps.rest += if 2 * on_edges > days.len() { -2.5 } else { 1.5 };
+        if 2 * steps.in_unit(1) >= days.len().max(3) {
+            steps.rest += day_of_monthly_series(days);
         }
         steps
     }
 
     pub fn cost(&self) -> f64 {
-        let kinds = self.kinds.iter().enumerate().map(|(kind, &count)| (count, chance_of(kind)));
-        learned(self.directions.into_iter().zip(CHANCE_TO_RISE), TRUST_IN_DIRECTION)
-            + learned(kinds, TRUST_IN_SIZE)
+        let sizes = |unit: usize| {
+            let kinds = unit * SIZES..(unit + 1) * SIZES;
+            learned(kinds.map(|kind| (self.kinds[kind], chance_of(kind))), TRUST_IN_SIZE)
+        };
+        let units = [0, 1].map(|unit| (self.in_unit(unit), CHANCE_OF_MONTHS[unit]));
+        learned(self.directions.into_iter().zip(CHANCE_TO_RISE), TRUST_IN_HABIT)
+            + learned(units.into_iter(), TRUST_IN_HABIT)
+            + sizes(0)
+            + sizes(1)
             + self.rest
     }
 
-    /// The cost of any one step, at the frequencies that these have.
-    pub fn tariff(&self) -> impl Fn(Day, Day) -> f64 + use<> {
+    /// How many are in days, for 0, or in months, for 1.
+    fn in_unit(&self, unit: usize) -> usize {
+        self.kinds[unit * SIZES..][..SIZES].iter().sum()
+    }
+
+    /// The cost of any one step, at the frequencies that these have. The usual sizes weigh `trust`
+    /// times as much as theirs.
+    pub fn tariff(&self, trust: f64) -> impl Fn(Day, Day) -> f64 + use<> {
         let all = self.directions.iter().sum::<usize>() as f64;
         let cost = |count: usize, chance: f64, trust: f64| {
             ((all + trust) / (count as f64 + trust * chance)).ln()
         };
         let directions = [0, 1].map(|n| cost(self.directions[n], CHANCE_TO_RISE[n], 1.0));
-        let kinds: [f64; 2 * SIZES] =
-            std::array::from_fn(|kind| cost(self.kinds[kind], chance_of(kind), 2.0 + all / 2.0));
+        let kinds: [f64; 2 * SIZES] = std::array::from_fn(|kind| {
+            cost(
+                self.kinds[kind],
+                CHANCE_OF_MONTHS[kind / SIZES] * chance_of(kind),
+                2.0 + all * trust,
+            )
+        });
         move |from, to| {
             let step = Step::new(from, to);
             directions[usize::from(step.rises)] + kinds[step.kind] + step.rest
@@ -197,17 +221,21 @@ pub fn draws(days: &[Day]) -> (f64, f64) {
     let repeats = any_trust([3.0, 60.0, 3000.0], &|trust| {
         rising(trust, days.len()) - count * trust.ln() - repeats
     });
-    let width = f64::from(last.days_after(first) + 1) * (1.0 + 1.0 / count);
-    let evenly = rising(width - count + 1.0, distinct);
+    let [width, months] = [last.days_after(first), last.month_number() - first.month_number()]
+        .map(|span| f64::from(span + 1) * (1.0 + 1.0 / count));
+    let evenly = |width: f64| rising(width - count + 1.0, distinct) - width.ln();
+    let is_monthly = distinct > 2 && by_day.contains(&distinct);
+    let monthly =
+        if is_monthly { evenly(months) + day_of_monthly_series(days) } else { f64::INFINITY };
     // Or they crowd into some months, or onto some days of the month.
-    let months = f64::from(last.month_number() - first.month_number() + 1) * (1.0 + 1.0 / count);
     let in_months = any_trust([3.0, 30.0, 3000.0], &|trust| {
         learned(by_month.iter().map(|&(_, count)| (count, 1.0 / months)), trust)
     });
     let on_days = any_trust([0.3, 10.0, 3000.0], &|trust| {
         learned(by_day.iter().map(|&count| (count, 1.0 / 30.0)), trust)
     });
-    let window = 2.3 + 2.0 * count.ln() - width.ln();
-    let cost = repeats + window + cheapest(&[evenly + 0.5, in_months + on_days + 1.0]);
+    let crowded = in_months + on_days - width.ln();
+    let ends = 2.3 + 2.0 * count.ln();
+    let cost = repeats + ends + cheapest(&[evenly(width) + 0.5, monthly + 1.4, crowded + 1.0]);
     (cost, rising(1.0, distinct))
 }

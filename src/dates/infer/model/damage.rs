@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cost::{Day, cheapest, learned};
 use super::readings::{CLEAR_LEAD, Model, Reading};
-use super::sample::Entry;
+use super::sample::{Entry, is_sorted};
 use super::stretches::{self, Ways, differs};
 use super::typos;
 use crate::dates::infer::Spelling;
@@ -13,6 +13,9 @@ use crate::dates::order::Orders;
 
 /// The price of a swap of every day and month that could be swapped.
 pub const SWAP: f64 = 4.0;
+
+/// What it adds if the rows were sorted after the swap.
+const SORTED_LATER: f64 = 6.0;
 
 /// The price of a change of order, beside that of saying where it is.
 const CHANGE: f64 = 2.0;
@@ -78,7 +81,10 @@ impl<'a> Weighing<'a> {
                 let misfits = || own().filter(|entry| !entry.dated.orders.contains(order));
                 let mut rival = sound.clone();
                 rival.orders[group] = order;
-                if typos::price(model, &rival).is_none() && self.cost.is_finite() {
+                let is_exchange = order == sound.orders[group].swapped();
+                // Where both orders have too many misfits, the column may mix the two.
+                if typos::price(model, &rival).is_none() && (self.cost.is_finite() || !is_exchange)
+                {
                     continue;
                 }
                 let rival = model.varied(sound, group, order).swap_remove(0);
@@ -103,7 +109,6 @@ impl<'a> Weighing<'a> {
                 };
                 damage.is_placeholder =
                     !is_given && misfits().all(Entry::is_placeholder) && misfits().next().is_some();
-                let is_exchange = order == sound.orders[group].swapped();
                 let lead = sound.cost - sound.of_dates.0 + self.cost - rival.cost - price
                     + if is_exchange { given.lead_of_exchange() } else { 0.0 };
                 let lead = if self.cost.is_finite() { lead } else { CLEAR_LEAD };
@@ -129,13 +134,24 @@ impl<'a> Weighing<'a> {
                 .changed(|entry, day| Some(if swapped[entry.group] { day.swapped() } else { day }));
             let days: Vec<Day> = meant.iter().flatten().copied().collect();
             let restated = groups.iter().zip(&swapped).filter(|(_, is_swapped)| **is_swapped);
-            let lead = self.sound.of_dates.0 - self.model.sample.cost(&days).0
+            let lead = self.sound.of_dates.0 - self.cost_of_swapped(days)
                 + restated.map(|(group, _)| group.lead_of_exchange()).sum::<f64>()
                 + self.parting_at_day_12(is_in_spreadsheet);
             let damage = self.describe(DamageKind::Swapped, &meant)?;
             Some(Rival { lead: lead - chance_gain(&damage), damage, swapped })
         };
         sets.into_iter().flatten().filter_map(rival).max_by(|a, b| a.lead.total_cmp(&b.lead))
+    }
+
+    /// A column that is sorted as it is written may have been sorted after the swap.
+    fn cost_of_swapped(&self, mut days: Vec<Day>) -> f64 {
+        let (sample, written) = (self.model.sample, self.model.days(self.sound));
+        let cost = sample.cost(&days).0;
+        if !sample.is_ordered || !is_sorted(&written) {
+            return cost;
+        }
+        days.sort_by_key(|day| day.date);
+        cost.min(sample.cost(&days).0 + SORTED_LATER)
     }
 
     /// Whether some day is above 12. Without one, a swap is no more than another order.
@@ -197,11 +213,15 @@ impl<'a> Weighing<'a> {
         let kinds = [(DamageKind::Joined, joined.collect()), (DamageKind::PartlySwapped, swapped)];
         let mut rivals = Vec::new();
         for ((kind, second), extra) in kinds.into_iter().zip([0.0, CLEAR_LEAD]) {
+            if kind == DamageKind::PartlySwapped && self.cost.is_infinite() {
+                break;
+            }
             let runs = self.ways(&second);
-            // A lower price lets the search find what pays only once its steps are learned.
-            for share in [1.0, 0.5] {
-                let taken =
-                    stretches::propose(&runs.1, |at| share * self.price_of_change(runs.0[at]));
+            // Damage teaches its own steps, so the second search goes by the usual ones.
+            for (trust, share) in [(0.5, 1.0), (20.0, 0.5)] {
+                let taken = stretches::propose(&runs.1, trust, |at| {
+                    share * self.price_of_change(runs.0[at])
+                });
                 rivals.extend(self.stretch(kind, &runs, taken, extra));
             }
         }
@@ -252,9 +272,12 @@ impl<'a> Weighing<'a> {
         for ((&index, ways), &is_second) in indexes.iter().zip(runs).zip(&taken) {
             meant[index] = ways[usize::from(is_second)];
         }
-        let is_few = changes.len() <= MOST_CHANGES;
+        // Cells that rule the order out are a source of their own only if there are several.
+        let has_body = taken.chunk_by(|a, b| a == b).all(|stretch| stretch.len() >= 3);
+        let is_few = changes.len() <= MOST_CHANGES && (has_body || self.fits_all());
         let mut damage = self.describe(kind, &meant).filter(|_| is_few || self.fits_all())?;
-        let lead = self.cost.min(f64::MAX) - own - extra - chance_gain(&damage);
+        let lead =
+            self.cost.min(own + 1000.0) - own - extra * changes.len() as f64 - chance_gain(&damage);
         damage.causes = changes.iter().take(MOST_CHANGES).map(|&at| entry(at).witness()).collect();
         damage.is_placed = is_few && lead > 0.0 && changes.iter().all(is_placed);
         Some(Rival { lead, damage, swapped: Vec::new() })
@@ -318,9 +341,9 @@ impl<'a> Weighing<'a> {
     }
 }
 
-/// What changing so many dates at random may gain.
+/// What changing so many dates at random may gain. One or two fall into line by luck.
 fn chance_gain(damage: &Damage) -> f64 {
-    0.5 * (damage.dates as f64).sqrt()
+    (0.5 * (damage.dates as f64).sqrt()).max(3.0 / damage.dates as f64)
 }
 
 fn has_days(spelling: Spelling) -> bool {

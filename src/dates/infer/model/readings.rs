@@ -209,6 +209,7 @@ impl Model<'_> {
 fn rarity(group: &GroupCounts, order: Order) -> f64 {
     match (order, group.format.spelling) {
         _ if group.format.evident_order.is_some() => 0.0,
+        (Order::Mdy, Spelling::Separated('.')) => 2.0,
         (Order::Dmy | Order::Mdy, _) | (Order::Ymd, Spelling::Bare) => 0.0,
         (_, Spelling::Named { .. }) => 5.0,
         (Order::Ymd, _) => 1.5,

@@ -9,7 +9,8 @@ use crate::dates::infer::read::variant::Style;
 use crate::dates::infer::read::{Dated, Meaning, Reader};
 use crate::dates::infer::{CellFormat, Evidence, Order, Witness};
 
-/// The price of a column that was sorted as text, and so has no order in time.
+/// The price of draws that were then sorted: by date, or as text and so not in time.
+const SORTED: f64 = 1.0;
 const SORTED_AS_TEXT: f64 = 4.0;
 
 /// A style that changes more often than this marks no other source.
@@ -101,8 +102,13 @@ impl<'a> Sample<'a> {
             return (drawn, false);
         }
         let steps = Steps::of(days).cost();
-        let as_text = if self.is_sorted_as_text { SORTED_AS_TEXT - order } else { f64::INFINITY };
-        (cheapest(&[steps, drawn, drawn + as_text]), steps < drawn)
+        let price = match self.is_sorted_as_text {
+            _ if is_sorted(days) => SORTED,
+            true => SORTED_AS_TEXT,
+            false => f64::INFINITY,
+        };
+        let sorted = drawn - order + price;
+        (cheapest(&[steps, drawn, sorted]), steps.min(sorted) < drawn)
     }
 
     /// How `days` run from row to row.
@@ -119,6 +125,11 @@ impl<'a> Sample<'a> {
         let range: (Date, Date) = (first.date, last.date);
         Some(Shape { range, levels })
     }
+}
+
+/// Whether `days` never fall, or never rise.
+pub fn is_sorted(days: &[Day]) -> bool {
+    days.is_sorted_by_key(|day| day.date) || days.iter().rev().is_sorted_by_key(|day| day.date)
 }
 
 /// Marks as seams the places where `part` of the style can have changed, if it seldom does.

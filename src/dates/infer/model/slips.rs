@@ -15,7 +15,7 @@ pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
     let price = LEAST_GAIN + (days.len() as f64).ln();
     let find = |slip: Slip| {
         let runs: Vec<Ways> = days.iter().map(|&day| [Some(day), corrected(slip, day)]).collect();
-        let taken = stretches::propose(&runs, |_| price / 2.0);
+        let taken = stretches::propose(&runs, 0.5, |_| price / 2.0);
         let mut changed = (0..runs.len()).filter(|&at| taken[at] && differs(&runs[at]));
         let first = changed.next()?;
         let stretches = taken.chunk_by(|a, b| a == b).filter(|same| same[0]).count();

@@ -7,11 +7,12 @@ pub type Ways = [Option<Day>; 2];
 
 /// For each run, whether to take the second way, where a change before run n costs `price(n)`.
 ///
-/// This is Viterbi's search. It takes the frequencies of the steps as fixed, so its result is only
+/// This is Viterbi's search. It takes the frequencies of the steps as fixed, with `trust` in the
+/// usual ones, so its result is only
 /// a proposal, to be weighed at its true cost.
-pub fn propose(runs: &[Ways], price: impl Fn(usize) -> f64) -> Vec<bool> {
+pub fn propose(runs: &[Ways], trust: f64, price: impl Fn(usize) -> f64) -> Vec<bool> {
     let written: Vec<Day> = runs.iter().filter_map(|ways| ways[0].or(ways[1])).collect();
-    let tariff = Steps::of(&written).tariff();
+    let tariff = Steps::of(&written).tariff(trust);
     let mut costs = [0.0, 1e-6];
     // For each run and way, the way of the run before it.
     let mut before = vec![[false; 2]; runs.len()];

@@ -8,7 +8,7 @@ use super::sample::Entry;
 use crate::dates::infer::read::fit::Fit;
 
 /// The price of a mistyped number, beside the cost of the date that was meant.
-const TYPO: f64 = 7.5;
+const TYPO: f64 = 8.3;
 
 /// The price of the same typo in another place.
 const AGAIN: f64 = 2.0;

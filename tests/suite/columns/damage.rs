@@ -1,0 +1,163 @@
+//! Damaged columns through the program: each stops, and its way on gives the true dates.
+
+use jiff::ToSpan;
+use jiff::civil::{Date, date};
+use pretty_assertions::assert_eq;
+
+use super::folder;
+use crate::support::unriddle;
+
+const DMY: &str = "%d/%m/%Y";
+const MDY: &str = "%m/%d/%Y";
+
+fn days(first: Date, count: usize) -> Vec<Date> {
+    first.series(1.day()).take(count).collect()
+}
+
+/// A table in which `cell` writes each date, given its row from 0.
+fn table(dates: &[Date], cell: impl Fn(usize, Date) -> String) -> String {
+    let rows = dates.iter().enumerate().map(|(row, &day)| format!("r{row},{}\n", cell(row, day)));
+    "id,day\n".to_owned() + &rows.collect::<String>()
+}
+
+fn written(dates: &[Date], pattern: impl Fn(usize, Date) -> &'static str) -> String {
+    table(dates, |row, day| day.strftime(pattern(row, day)).to_string())
+}
+
+/// The exit status and the codes of the messages that are no remarks.
+fn verdict(flags: &str, table: &str) -> (i32, Vec<String>) {
+    let run = unriddle(&format!("dates convert --error-format json {flags}")).stdin(table).finish();
+    let messages = run.json_errors().into_iter().filter(|message| message["severity"] != "remark");
+    (run.status, messages.map(|message| message["code"].as_str().unwrap().to_owned()).collect())
+}
+
+fn stop(code: &str) -> (i32, Vec<String>) {
+    (3, vec![format!("dates::{code}")])
+}
+
+fn warning(code: &str) -> (i32, Vec<String>) {
+    (0, vec![format!("dates::{code}")])
+}
+
+/// What the last of the offered ways on makes of `table`.
+fn followed(table: &str) -> String {
+    let refusal = unriddle("dates convert --error-format json").stdin(table).finish().json_errors();
+    let line = refusal[0]["help"].as_str().unwrap().lines().last().unwrap().trim().to_owned();
+    let flags = line.split("  ").next().unwrap();
+    let run = unriddle(&format!("dates convert {flags}")).stdin(table).finish();
+    assert_eq!(run.status, 0, "{flags}: {}", run.stderr);
+    run.text()
+}
+
+#[test]
+fn a_typo_or_a_placeholder_proves_nothing() {
+    let months: Vec<Date> = date(2019, 2, 1).series(1.month()).take(18).collect();
+    for odd in ["01/17/2019", "12/31/9999", "12/30/1899"] {
+        let with = |pattern| {
+            table(&months, |row, day| {
+                if row == 5 { odd.to_owned() } else { day.strftime(pattern).to_string() }
+            })
+        };
+        assert_eq!(verdict("--guess", &with(DMY)), stop("weak_proof"));
+        assert_eq!(followed(&with(DMY)), with("%F"));
+    }
+}
+
+#[test]
+fn each_part_of_a_join_is_converted_in_its_own_order() {
+    let dates = days(date(2022, 4, 8), 90);
+    // A short head, a short tail, two halves that rule each other out, and a middle.
+    for other in [0..4, 85..90, 58..90, 25..56] {
+        let joined = written(&dates, |row, _| if other.contains(&row) { MDY } else { DMY });
+        assert_eq!(verdict("--guess", &joined), stop("joined"), "{other:?}");
+        assert_eq!(followed(&joined), written(&dates, |_, _| "%F"), "{other:?}");
+    }
+}
+
+#[test]
+fn a_wrong_line_to_switch_at_still_stops() {
+    let joined = written(&days(date(2022, 4, 8), 90), |row, _| if row < 58 { DMY } else { MDY });
+    assert_eq!(verdict("--switch-at 60", &joined), (0, vec![]));
+    assert_eq!(verdict("--switch-at 40", &joined).0, 3);
+    assert_eq!(verdict("--switch-at 65", &joined).0, 3);
+    assert_eq!(verdict("--switch-at 900", &joined).0, 2);
+}
+
+#[test]
+fn damage_at_the_end_of_a_long_file_is_seen() {
+    let hours = (0..200_000).map(|hour| date(2001, 3, 1) + (hour / 24).days());
+    let mut dates: Vec<Date> = hours.take_while(|day| *day < date(2023, 10, 9)).collect();
+    dates.retain(|day| day.day() != 20);
+    let joined = written(&dates, |_, day| if day < date(2023, 10, 2) { MDY } else { DMY });
+    assert_eq!(verdict("", &joined), stop("joined"));
+    assert!(followed(&joined) == written(&dates, |_, _| "%F"));
+}
+
+#[test]
+fn a_swap_is_repaired_whole_even_in_a_year_that_has_every_month() {
+    let dates = days(date(2021, 1, 1), 365);
+    let swapped = written(&dates, |_, day| if day.day() <= 12 { MDY } else { DMY });
+    assert_eq!(verdict("", &swapped), stop("swapped_days"));
+    assert_eq!(followed(&swapped), written(&dates, |_, _| "%F"));
+    assert_eq!(verdict("--order dmy", &swapped), warning("swapped_days"));
+}
+
+#[test]
+fn a_repair_leaves_a_sound_column_and_refuses_a_half_swapped_one() {
+    let dates = days(date(2021, 1, 1), 365);
+    let sound = unriddle("dates convert --unswap").stdin(written(&dates, |_, _| DMY)).output();
+    assert_eq!(sound, written(&dates, |_, _| "%F"));
+    for end in [100, 180, 300] {
+        let half = written(&dates, |row, day| if day.day() <= 12 && row < end { MDY } else { DMY });
+        assert_eq!(verdict("--unswap", &half), stop("swapped_days"), "{end}");
+    }
+}
+
+#[test]
+fn evidence_against_a_given_order_stops_it() {
+    let dates = days(date(2023, 5, 8), 9);
+    let american = written(&dates, |_, _| MDY);
+    assert_eq!(verdict("--order dmy", &american).0, 1);
+    assert_eq!(verdict("--order dmy --invalid keep", &american).0, 3);
+    let with_weekdays = table(&dates[..4], |_, day| day.strftime("%m/%d/%Y,%a").to_string());
+    let with_weekdays = with_weekdays.replace("id,day", "id,sold,weekday");
+    assert_eq!(verdict("--order dmy", &with_weekdays), stop("neighbour"));
+    assert_eq!(verdict("--order dmy --column sold", &with_weekdays), stop("neighbour"));
+    assert_eq!(verdict("--from %d/%m/%Y --column sold", &with_weekdays).0, 0);
+}
+
+#[test]
+fn one_file_of_an_export_in_the_other_order_is_doubted() {
+    let [first, second] = [(date(2021, 3, 10), 22, DMY), (date(2021, 4, 1), 9, MDY)]
+        .map(|(start, count, pattern)| written(&days(start, count), |_, _| pattern));
+    let folder = folder(&[("in/a.csv", &first), ("in/b.csv", &second)]);
+    let run = unriddle("dates convert in --together --out-dir out").in_folder(&folder).finish();
+    assert_eq!((run.status, run.stderr.contains("dates::joined")), (3, true));
+}
+
+#[test]
+fn slips_that_leave_valid_dates_get_a_warning() {
+    let dates = days(date(2023, 12, 1), 70);
+    let changed = |change: fn(Date) -> Option<Date>| {
+        table(&dates, |_, day| change(day).unwrap_or(day).strftime(DMY).to_string())
+    };
+    let transposed = changed(|day| (day == date(2024, 1, 9)).then(|| date(2024, 9, 1)));
+    let old_year = changed(|day| (day.month() == 1 && day.day() < 5).then(|| day - 1.year()));
+    let week_year = changed(|day| (day.month() == 12 && day.day() > 29).then(|| day + 1.year()));
+    for table in [transposed, old_year, week_year] {
+        assert_eq!(verdict("", &table), warning("out_of_line"));
+    }
+    let bare_year = changed(|day| (day.day() == 20).then(|| date(1905, 7, 15)));
+    assert_eq!(verdict("", &bare_year), warning("far_year"));
+    assert_eq!(verdict("", "born\n17/02/1971\n23/09/2259\n"), warning("far_year"));
+}
+
+#[test]
+fn a_column_in_another_calendar_stops_and_can_be_left_as_it_is() {
+    for (name, cell) in [("a", "1399/07/21"), ("miti", "2079/11/14"), ("民國", "85/04/19")] {
+        let table = format!("{name},paid\n{cell},25/03/2021\n");
+        assert_eq!(verdict("--guess", &table), stop("calendar"));
+        let left = unriddle("dates convert --calendar 1=other").stdin(&table).output();
+        assert_eq!(left, table.replace("25/03/2021", "2021-03-25"));
+    }
+}
