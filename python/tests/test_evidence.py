@@ -5,6 +5,7 @@ import itertools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -81,8 +82,20 @@ def test_only_like_keywords_merge(monkeypatch):
     assert earlier.merge(Evidence().update(["25/03/2021"])).update(["1/2/2021"]).finish().dates == 3
 
 
+def test_a_pickle_of_version_1_opens():
+    stored = (Path(__file__).parents[2] / "fixtures/released/evidence-1.json").read_bytes()
+
+    class Released:
+        def __reduce__(self):
+            state = (stored, "paid", 0, 5, False)
+            return object.__new__, (unriddle.Evidence,), state
+
+    found = pickle.loads(pickle.dumps(Released())).update(["01/02/2021"]).finish()
+    assert (found.verdict, found.order, found.dates, found.invalid) == ("proved", "dmy", 4, 1)
+
+
 def test_evidence_from_a_later_release_is_refused():
-    stored = pickle.dumps(Evidence()).replace(b'"version":1', b'"version":9')
+    stored = pickle.dumps(Evidence()).replace(b'"version":2', b'"version":9')
     with pytest.raises(ValueError, match="version 9"):
         pickle.loads(stored)
 

@@ -69,7 +69,7 @@ def test_keywords_for_single_columns():
 
 def test_a_lookalike_is_mentioned_and_left_alone():
     frame = pl.DataFrame({"day": ["25/03/2021"], "code": [20210326]})
-    with pytest.warns(unriddle.DateWarning, match=r'pass columns=\["day", "code"\]'):
+    with pytest.warns(unriddle.DateWarning, match=r'say columns=\["day", "code"\]'):
         assert unriddle.convert(frame).row(0) == (date(2021, 3, 25), 20210326)
     assert list(unriddle.infer(frame).skipped) == ["code"]
     assert unriddle.convert(frame, columns=["day", "code"])[0, "code"] == date(2021, 3, 26)
@@ -77,7 +77,7 @@ def test_a_lookalike_is_mentioned_and_left_alone():
 
 def test_a_format_or_serials_for_a_column_choose_it():
     frame = pl.DataFrame({"order_date": [44280], "at": [1616630400], "paid": ["25/03/2021"]})
-    with pytest.warns(unriddle.DateWarning, match='pass serials={"order_date": "plain"}'):
+    with pytest.warns(unriddle.DateWarning, match='serials="plain"'):
         unriddle.convert(frame)
     result = unriddle.convert(frame, serials={"order_date": "plain"}, format={"at": "unix"})
     assert result.cast(pl.Date).row(0) == (date(2021, 3, 25),) * 3

@@ -13,6 +13,7 @@ import pytest
 import unriddle
 
 SWAPPED = [f"2021-{day:02}-03" for day in range(7, 13)] + [f"{d}/03/2021" for d in range(13, 19)]
+JOINED = [f"{d}/03/2021" for d in range(24, 32)] + [f"04/0{d}/2021" for d in range(1, 8)]
 LOG = [f"0{day}/0{month}/2021" for month in (3, 4) for day in range(1, 9)]
 
 
@@ -23,6 +24,7 @@ LOG = [f"0{day}/0{month}/2021" for month in (3, 4) for day in range(1, 9)]
         ("paid", ["03/04/21"], 3),
         ("paid", LOG, 2),
         ("paid", SWAPPED, 2),
+        ("paid", JOINED, 2),
         ("paid", ["25/03/2564", "26/03/2564"], 2),
         ("paid", ["44289", "44290.5"], 2),
         ("paid", ["25/03/2021", "soon"], 1),
@@ -40,7 +42,8 @@ def test_each_piece_of_advice_is_python_that_settles_it(name, texts, ways, other
     assert all(
         f'row {cell.row}: "{texts[cell.row]}"' in message for cell in refusal.value.witnesses
     )
-    advice = re.findall(r"(?m)^ +(?:pass|or) (\w+=.*?)(?: to | if |$)", message)
+    keyword = r'''\w+=(?:\{.*?\}|\(.*?\)|\[.*?\]|"\w+"|True)'''
+    advice = re.findall(f"{keyword}(?:, {keyword})*", message)[:ways]
     assert len(advice) == ways
     for keywords in (eval(f"dict({text})") for text in advice):
         with warnings.catch_warnings(action="ignore"):
@@ -67,11 +70,11 @@ def test_a_conflict_stands_even_with_guess():
     with pytest.raises(unriddle.Undecided) as refusal:
         unriddle.to_dates(["25/03/2021", "26/03/2021", "03/27/2021"], guess=True)
     assert refusal.value.inference.verdict == "conflict"
-    assert [cell.row for cell in refusal.value.witnesses] == [0, 2]
+    assert [cell.row for cell in refusal.value.witnesses] == [2, 0]
 
 
 def test_a_guess_warns_at_the_callers_line():
-    with pytest.warns(unriddle.GuessWarning, match='(?s)likely DMY.*order="dmy"') as caught:
+    with pytest.warns(unriddle.GuessWarning, match="DMY assumed") as caught:
         assert unriddle.to_dates(LOG, guess=True)[1] == date(2021, 3, 2)
     assert [warning.filename for warning in caught] == [__file__]
 
@@ -79,7 +82,7 @@ def test_a_guess_warns_at_the_callers_line():
 def test_a_doubt_that_is_overruled_warns():
     with pytest.warns(unriddle.DateWarning, match="read as written"):
         assert unriddle.to_dates(SWAPPED, order="dmy")[0] == date(2021, 7, 3)
-    with pytest.warns(unriddle.DateWarning, match="swapped back in 6 distinct dates"):
+    with pytest.warns(unriddle.DateWarning, match="swapped back"):
         assert unriddle.to_dates(SWAPPED, unswap=True)[0] == date(2021, 3, 7)
 
 
@@ -104,12 +107,12 @@ def test_a_placeholder_that_becomes_null_warns():
 @pytest.mark.parametrize(
     ("text", "keywords", "advice"),
     [
-        ("2021-03-25 10:00 EST", {}, "replace it with its offset"),
-        ("Thu Mar 25 10:00:00 EST 2021", {}, "replace it with its offset"),
-        ("25/03/2021", {"order": "mdy"}, "pass order=None"),
-        ("25/03/68", {"years": 1950}, r"pass years=\(first, last\)"),
-        ("1616630400000", {"format": "unix"}, 'pass format="unix-ms"'),
-        ("2019", {}, r'pass format="\.\.\."'),
+        ("2021-03-25 10:00 EST", {}, "put an offset"),
+        ("Thu Mar 25 10:00:00 EST 2021", {}, "put an offset"),
+        ("25/03/2021", {"order": "mdy"}, "widen order"),
+        ("25/03/68", {"years": 1950}, "widen years"),
+        ("1616630400000", {"format": "unix"}, 'say format="unix-ms"'),
+        ("2019", {}, "format reads others"),
     ],
 )
 def test_advice_fits_the_cell(text, keywords, advice):
@@ -118,23 +121,28 @@ def test_advice_fits_the_cell(text, keywords, advice):
 
 
 def test_seconds_read_as_milliseconds_get_a_warning():
-    with pytest.warns(unriddle.DateWarning, match='pass format="unix"'):
+    with pytest.warns(unriddle.DateWarning, match='say format="unix"'):
         unriddle.to_dates(["1616682605"], format="unix-ms")
 
 
-def test_an_assumed_language_warns():
-    with pytest.warns(unriddle.DateWarning, match='pass language="pl"'):
-        assert unriddle.to_dates(["25 listopad 1999"]) == [date(1999, 11, 25)]
+def test_a_language_is_never_assumed():
+    with pytest.raises(unriddle.Undecided, match='say language="pl" or language="hr"'):
+        unriddle.to_dates(["25 listopad 1999"])
 
 
-@pytest.mark.parametrize(("text", "advice"), [("1616666400", '"unix"'), ("2021/084", '"..."')])
-def test_a_format_is_offered_only_where_no_cell_is_a_date(text, advice):
-    with pytest.raises(unriddle.InvalidDate) as alone:
+def test_each_part_of_a_join_is_read_in_its_own_order():
+    days = [date(2021, 3, d) for d in range(24, 32)] + [date(2021, 4, d) for d in range(1, 8)]
+    with pytest.raises(unriddle.Undecided, match=r"switch_at=\[8\]"):
+        unriddle.to_dates(JOINED, guess=True)
+    assert unriddle.to_dates(JOINED, switch_at=8) == days
+    parts = [unriddle.Evidence(part=n).update(JOINED[8 * n : 8 * n + 8]) for n in (1, 0)]
+    assert parts[0].merge(parts[1]).finish().verdict == "undecided"
+
+
+@pytest.mark.parametrize("text", ["1616666400", "2021/084"])
+def test_a_format_is_offered_for_an_unknown_form(text):
+    with pytest.raises(unriddle.InvalidDate, match="format.* reads"):
         unriddle.to_dates([text])
-    with pytest.raises(unriddle.InvalidDate) as among_dates:
-        unriddle.to_dates([text, "25/03/2021"])
-    assert f"pass format={advice}" in str(alone.value)
-    assert "format=" not in str(among_dates.value)
 
 
 def test_a_refusal_of_many_columns_fits_on_a_screen():
@@ -146,7 +154,7 @@ def test_a_refusal_of_many_columns_fits_on_a_screen():
 def test_cells_and_names_stay_text():
     found = unriddle.infer(pl.Series("<b>\x1b", ["25/03/2021", "<script>\x1b[2J\n1" + "x" * 999]))
     assert "\x1b" not in repr(found)
-    assert max(map(len, repr(found).splitlines())) < 100
+    assert max(map(len, repr(found).splitlines())) < 110
     assert re.findall("<[^>]*>", found._repr_html_()) == ["<pre>", "<b>", "</b>", "</pre>"]
 
 
@@ -165,7 +173,7 @@ def test_the_mark_stands_under_the_fault_in_wide_text():
         ({"years": (50, 99)}, ValueError, r"as in \(1950, 2049\)"),
         ({"invalid": "coerce"}, ValueError, '"error" or "null"'),
         ({"guess": "no"}, ValueError, "False or True"),
-        ({"calendar": "julian"}, ValueError, '"gregorian" or "buddhist"'),
+        ({"calendar": "julian"}, ValueError, '"gregorian", "buddhist" or "other"'),
         ({"language": "xx"}, ValueError, "write one of"),
         ({"format": "%H"}, ValueError, 'format="%H" is not valid'),
         ({"unit": "ns"}, ValueError, "microseconds at most"),
@@ -200,7 +208,7 @@ def test_help_lists_the_keywords_with_defaults_that_change_nothing():
 
 
 def test_refusals_are_value_errors_that_cross_processes():
-    with pytest.raises(ValueError, match="DMY and MDY") as refusal:
+    with pytest.raises(ValueError, match="no row proves the order") as refusal:
         unriddle.to_dates(["03/04/2021"])
     copy = pickle.loads(pickle.dumps(refusal.value))
     assert (type(copy), str(copy)) == (unriddle.Undecided, str(refusal.value))

@@ -48,7 +48,11 @@ impl Subjects<'_> {
         let mut all: Vec<_> = self.taken().filter(|_| is_readable).chain([column]).collect();
         all.sort_unstable();
         let how = match all.len() {
-            ..=MOST_NAMED => text!("say {}", self.choosing(&all)),
+            ..=MOST_NAMED => {
+                let serials = (skipped.reason == Reason::SerialNumbers)
+                    .then(|| SettingName::Serials.is("plain"));
+                text!("say {}", self.choosing(&all).into_iter().chain(serials).collect::<Vec<_>>())
+            }
             _ => text!("name it and the other date columns with {}", SettingName::Column),
         };
         let aim = if is_readable { "read it" } else { "see why" };

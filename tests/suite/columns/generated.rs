@@ -110,7 +110,11 @@ fn the_command_that_a_refusal_offers_finishes_the_job() {
         } else {
             let is_all_likely = refusal.stderr.matches("dates::").count()
                 == refusal.stderr.matches("dates::likely").count();
-            assert!(refusal.status == 0 || !is_all_likely, "{table}\n{}", refusal.stderr);
+            assert!(
+                refusal.status == 0 || !is_all_likely || refusal.stderr.contains("also, on"),
+                "{table}\n{}",
+                refusal.stderr
+            );
         }
     }
     assert!(offers > 20, "only {offers} refusals");

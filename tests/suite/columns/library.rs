@@ -70,6 +70,7 @@ fn findings_never_depend_on_how_the_rows_are_shared_out() {
 #[test]
 fn a_cell_counts_and_reads_the_same_after_others_of_its_shape() {
     let mut rng = fastrand::Rng::with_seed(22);
+    let mut parsers = 0;
     let times = ["", "", " 23:59:60", " 24:00:00", " 09:30:15", " 09:61:00", " 09:30:15.25+02:00"];
     for _ in 0..60 {
         let years = rng.choice([["1900", "2000", "2021"], ["00", "12", "99"]]).unwrap();
@@ -93,12 +94,13 @@ fn a_cell_counts_and_reads_the_same_after_others_of_its_shape() {
         }
         assert_eq!(format!("{:#?}", whole.finish()), format!("{:#?}", merged.finish()));
 
-        if options.orders == [Order::Dmy] {
-            let new = whole.finish().resolve(Policy::Proof).unwrap();
+        if let Some(new) = whole.finish().resolve(Policy::Proof) {
+            parsers += 1;
             let mut used = new.clone();
             cells.iter().for_each(|text| assert_eq!(used.parse(text), new.clone().parse(text)));
         }
     }
+    assert!(parsers > 15, "only {parsers} columns were settled");
 }
 
 #[test]

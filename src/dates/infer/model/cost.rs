@@ -70,7 +70,7 @@ pub fn age(first: f64, last: f64, is_birth: bool) -> f64 {
         _ if is_birth => 8.0 + last,
         // Due dates and expiry dates run on from about now.
         _ if (-10.0..=0.0).contains(&first) => 3.1 + last / 8.0,
-        _ => 4.1 + last / 4.0,
+        _ => 4.1 + last / 6.0,
     };
     of_last + ((last - first) / 20.0).min(5.0)
 }

@@ -40,8 +40,8 @@ pub fn price(model: &Model<'_>, reading: &Reading) -> Option<f64> {
     });
     let unseen = if has_placeholder { 0 } else { misfits.sum::<u64>().saturating_sub(seen) };
     let price = distinct.values().sum::<f64>() + TYPO * unseen as f64;
-    (unseen <= most as u64).then_some(if has_placeholder {
-        price - 2.0 * CLEAR_LEAD
+    (unseen <= most as u64).then_some(if has_placeholder && distinct.is_empty() {
+        -2.0 * CLEAR_LEAD
     } else {
         price
     })
