@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::commands::{Command, Conversion, OnInvalid};
 use super::destination::Destination;
 use super::judge::judge;
-use super::judgement::{JudgedFile, Judgement};
+use super::judgement::{JudgedColumn, JudgedFile, Judgement};
 use super::layout;
 use super::outcome::{Outcome, columns_in_brief};
 use super::parallel::{MOST_THREADS, in_parallel};
@@ -154,22 +154,16 @@ impl Job {
         progress: &(dyn Fn(Progress) + Sync),
         outcome: &mut Outcome<'_>,
     ) {
-        let parsers = Vec::from_iter(judgement.date_columns().filter_map(|(index, column)| {
-            let parser = column.inference.resolve(self.settings.policy)?;
-            Some((index, parser, !column.inference.invalid.is_empty()))
-        }));
+        let (all, policy) = (&judgement.columns, self.settings.policy);
         let write = |file: &mut JudgedFile<'_>| {
-            let columns = parsers.iter().filter_map(|&(index, ref parser, has_invalid)| {
-                let year_id = parser.year_column().and_then(|year| file.ids[year]);
-                Some(ColumnRewriting {
-                    id: file.ids[index]?,
-                    parser: parser.clone(),
-                    year_id,
-                    has_invalid,
-                })
+            let taken = all.iter().zip(&file.ids).filter(|(column, _)| column.is_taken());
+            let columns = taken.filter_map(|(JudgedColumn { inference, .. }, &id)| {
+                let year_column = inference.groups.iter().find_map(|group| group.year_column);
+                Some(ColumnRewriting { id: id?, inference, year_id: year_column.and_then(|year| file.ids[year]) })
             });
             let rewriting = Rewriting {
                 columns: columns.collect(),
+                policy,
                 target: &conversion.target,
                 empties_invalid: conversion.on_invalid == OnInvalid::Blank,
             };

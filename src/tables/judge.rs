@@ -24,7 +24,7 @@ const MOST_NEIGHBOURS: u32 = 1000;
 struct ColumnEvidence {
     column: FileColumn,
     settings: ColumnSettings,
-    evidence: Evidence,
+    evidence: Box<Evidence>,
     rows: u64,
     /// The input that first has it, and its place among the columns there.
     first: (u32, usize),
@@ -34,7 +34,7 @@ struct ColumnEvidence {
 
 /// Files share a column if it has the same name, or else the same number. The last part tells
 /// columns of one name apart.
-type Pooled = Mutex<HashMap<(String, Option<usize>, usize), ColumnEvidence>>;
+type Pooled = Mutex<HashMap<(String, Option<usize>, usize), Box<ColumnEvidence>>>;
 
 /// What one round of reading goes by.
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ pub fn judge<'a>(
         if unread.iter().any(Option::is_some) {
             continue;
         }
-        let evidence = lock(&pooled).drain().map(|(_, column)| column).collect();
+        let evidence = lock(&pooled).drain().map(|(_, column)| *column).collect();
         survey(&mut judgement, evidence, round)?;
         let mut groups = judgement.columns.iter().flat_map(|column| &column.inference.groups);
         if round.reads_all || groups.all(|group| group.verdict == Verdict::Proved) {
@@ -215,7 +215,7 @@ impl JudgedFile<'_> {
         for (place, (id, column)) in all.into_iter().enumerate() {
             let settings = selected.of(&column);
             let evidence = gathered.evidence.get_mut(id as usize).and_then(Option::take);
-            let empty = || settings.is_chosen.then(|| Evidence::new(settings.options.clone()));
+            let empty = || settings.is_chosen.then(|| Evidence::new(settings.options.clone()).into());
             let Some(evidence) = evidence.or_else(empty) else { continue };
             let ColumnName { name, number } = column.name.clone();
             let number = number.filter(|_| name.is_empty());
@@ -226,7 +226,7 @@ impl JudgedFile<'_> {
             let own = ColumnEvidence { column, settings, evidence, rows, first, ids };
             match pooled.get_mut(&key) {
                 Some(known) => known.merge(own)?,
-                None => _ = pooled.insert(key, own),
+                None => _ = pooled.insert(key, own.into()),
             }
         }
         Ok(true)

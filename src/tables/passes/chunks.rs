@@ -13,6 +13,8 @@ use crate::tables::parallel::{MOST_THREADS, on_threads};
 use crate::tables::table::Table;
 use crate::{Error, limits};
 
+const MOST_COLUMNS_OF_THREADS: usize = 16_000;
+
 /// One thread's part in a pass.
 pub trait Worker<'a>: Send {
     /// Where the cells of its next chunk go.
@@ -215,6 +217,8 @@ impl Table<'_> {
     ) -> Result<Vec<W>, Error> {
         let chunks = self.store.length().div_ceil(2 * CHUNK_BYTES as u64);
         let threads = (chunks.min(MOST_THREADS as u64) as usize).clamp(1, self.threads);
+        // Each thread holds something for every column.
+        let threads = threads.min((MOST_COLUMNS_OF_THREADS / self.columns.count().max(1)).max(1));
         let pass = Pass {
             reader: Mutex::new(Some(ChunkReader::new(self, CHUNK_BYTES))),
             turn: Mutex::new((Some(0), deliver.map(|deliver| deliver as Deliver<'_, W>))),

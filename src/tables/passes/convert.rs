@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::chunks::Worker;
 use crate::Error;
-use crate::dates::infer::Parser;
+use crate::dates::infer::{Inference, Parser, Policy};
 use crate::report::Code;
 use crate::tables::container::{Cell, CellList, Chunk, Need};
 use crate::tables::store;
@@ -12,18 +12,17 @@ use crate::tables::table::Table;
 use crate::tables::target::Target;
 
 /// How one column is converted.
-#[derive(Clone)]
-pub struct ColumnRewriting {
+pub struct ColumnRewriting<'a> {
     pub id: u32,
-    pub parser: Parser,
+    pub inference: &'a Inference,
     /// The id of the column that gives each row its century.
     pub year_id: Option<u32>,
-    /// Whether the first pass found invalid cells. If not, one now means that the file has changed.
-    pub has_invalid: bool,
 }
 
 pub struct Rewriting<'a> {
-    pub columns: Vec<ColumnRewriting>,
+    pub columns: Vec<ColumnRewriting<'a>>,
+    /// It accepts the verdict of every column.
+    pub policy: Policy,
     pub target: &'a Target,
     pub empties_invalid: bool,
 }
@@ -50,12 +49,15 @@ impl Table<'_> {
             .target
             .alphabet()
             .is_some_and(|bytes| bytes.iter().all(|&byte| !special[usize::from(byte)]));
+        let parser = |column: &ColumnRewriting<'_>| {
+            column.inference.resolve(rewriting.policy).expect("only settled columns are converted")
+        };
         let start = || Converter {
             table: self,
             rewriting,
             slots: &slots,
             special: (!is_plain).then_some(&special),
-            columns: rewriting.columns.clone(),
+            parsers: rewriting.columns.iter().map(parser).collect(),
             cells: CellList::new(&needs, Need::Nothing),
             text: Vec::new(),
             out: Vec::new(),
@@ -79,12 +81,12 @@ impl Table<'_> {
 struct Converter<'a> {
     table: &'a Table<'a>,
     rewriting: &'a Rewriting<'a>,
-    /// By column id, its index in `columns`.
+    /// By column id, its index in `parsers`.
     slots: &'a [Option<u32>],
     /// The bytes that need care in a converted date, if the target can write any.
     special: Option<&'a [bool; 256]>,
     /// This thread's own, as a parser caches.
-    columns: Vec<ColumnRewriting>,
+    parsers: Vec<Parser>,
     cells: CellList<'a>,
     /// The last cell that had to be decoded.
     text: Vec<u8>,
@@ -124,7 +126,7 @@ impl Converter<'_> {
         let cells = &self.cells.cells[start..];
         for (index, cell) in cells.iter().enumerate() {
             let Some(slot) = self.slots[cell.column as usize] else { continue };
-            let parser = &mut self.columns[slot as usize].parser;
+            let parser = &mut self.parsers[slot as usize];
             // A cell that needs decoding has no known shape as it stands, and so is left.
             let (false, Some((value, [0, 0]))) =
                 (cell.is_escaped, parser.read_usual(&raw[cell.range()]))
@@ -143,7 +145,9 @@ impl Converter<'_> {
         let (container, cells, out) = (&*self.table.container, &self.cells.cells, &mut self.out);
         let Some(&cell) = cells.get(index) else { return Ok(copied) };
         let Some(slot) = self.slots[cell.column as usize] else { return Ok(copied) };
-        let ColumnRewriting { parser, year_id, has_invalid, .. } = &mut self.columns[slot as usize];
+        let ColumnRewriting { inference, year_id, .. } = &self.rewriting.columns[slot as usize];
+        // If the first pass found no invalid cell, one now means that the file has changed.
+        let (parser, has_invalid) = (&mut self.parsers[slot as usize], !inference.invalid.is_empty());
         let text = chunk.text(cell, container, &mut self.text);
         parser.seek(chunk.offset + u64::from(cell.start));
         let year =
@@ -165,11 +169,11 @@ impl Converter<'_> {
                 out.truncate(before);
                 (date, Some(text))
             }
-            None if *has_invalid && !self.rewriting.empties_invalid => return Ok(copied),
+            None if has_invalid && !self.rewriting.empties_invalid => return Ok(copied),
             None if parser.fault(text).is_none() || container.is_non_data(chunk, cell) => {
                 return Ok(copied);
             }
-            None if *has_invalid => (cell.range(), None),
+            None if has_invalid => (cell.range(), None),
             None => return Err(store::changed()),
         };
         let (replaced, text) = container.rewrite(chunk, cell, date, text.as_deref());

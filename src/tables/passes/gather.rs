@@ -35,7 +35,7 @@ pub type Requests<'a> = &'a (dyn Fn(u32, &FileColumn) -> Option<Request> + Sync)
 #[derive(Default)]
 pub struct Gathered {
     /// By column id. A witness's row is the offset of its cell.
-    pub evidence: Vec<Option<Evidence>>,
+    pub evidence: Vec<Option<Box<Evidence>>>,
     /// By body.
     pub rows: Vec<u64>,
     /// The rows within the bodies that are no data.
@@ -64,7 +64,7 @@ impl Table<'_> {
 
         let mut is_short = false;
         for ((id, need), evidence) in (0..).zip(needs.iter_mut()).zip(&gathered.evidence) {
-            let (dates, others) = evidence.as_ref().map_or((0, 0), Evidence::dates_and_others);
+            let (dates, others) = evidence.as_deref().map_or((0, 0), Evidence::dates_and_others);
             // Serial numbers count as other values here, and up to 21 of those may stand for a date.
             let is_enough =
                 || requests(id, &self.columns.get(id)).is_some_and(|one| one.is_sampled);
@@ -104,7 +104,7 @@ impl Table<'_> {
                 .gathered
                 .evidence
                 .get(id as usize)
-                .and_then(Option::as_ref)
+                .and_then(Option::as_deref)
                 .map(Evidence::dates_and_others);
             match (requests(id, &self.columns.get(id)), counts) {
                 (None, _) => Need::Nothing,
@@ -177,7 +177,7 @@ impl<'a> Gatherer<'a> {
         self.gathered.evidence.resize(length, None);
         self.is_known[index] = true;
         let mut evidence = (self.requests)(id, &self.table.columns.get(id))
-            .map(|request| Evidence::new(request.options));
+            .map(|request| Box::new(Evidence::new(request.options)));
         if let Some(evidence) = &mut evidence {
             evidence.set_input(self.input);
             evidence.interrupt(starts_table);

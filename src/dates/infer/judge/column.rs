@@ -82,7 +82,8 @@ impl<'a> OpenColumn<'a> {
         }
         groups.sort_by_key(|group| (Reverse(group.rows()), group.format));
         invalid.sort_by(|a, b| (&a.witnesses, a.kind).cmp(&(&b.witnesses, b.kind)));
-        let groups = groups.into_iter().map(OpenGroup::new).collect();
+        let mut groups: Vec<_> = groups.into_iter().map(OpenGroup::new).collect();
+        groups.shrink_to_fit();
         Self { header, skipped, groups, invalid, given: *column, names, reads_five_digits }
     }
 

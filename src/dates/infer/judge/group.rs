@@ -93,7 +93,9 @@ impl<'a> OpenGroup<'a> {
     /// Each candidate that some cells do not fit, with those.
     pub fn ruled_out(&self) -> Vec<(Order, Cells)> {
         let against = |order| Some((order, self.counts.cells(|fits| !fits.contains(order))?));
-        self.counts.candidates.iter().filter_map(against).collect()
+        let mut all: Vec<_> = self.counts.candidates.iter().filter_map(against).collect();
+        all.shrink_to_fit();
+        all
     }
 
     pub fn basis(&self, ruled_out: &[(Order, Cells)], options: &Options) -> Basis {

@@ -35,7 +35,7 @@ pub fn of_column(
     let (evidence, mut objections) = (column.given.evidence, Objections::default());
     let options = evidence.options();
     objections.doubts.extend(column.names.doubt.take().filter(|_| column.skipped.is_none()));
-    let (mut groups, mut first_year) = (Vec::new(), 0);
+    let (mut groups, mut first_year) = (Vec::with_capacity(column.groups.len()), 0);
     if !column.groups.is_empty() {
         let (runs, selection) = (evidence.runs.with(&Default::default()), column.selection());
         let group_of = |format: CellFormat| selection.group_of(format);
@@ -144,7 +144,7 @@ fn inference(
     let (evidence, mut selection) = (column.given.evidence, column.selection());
     let options = evidence.options();
     let (mut times, mut limits) = (Times::default(), BTreeSet::new());
-    let (mut ends, mut plans) = (Vec::<Fit>::new(), Vec::new());
+    let (mut ends, mut plans) = (Vec::<Fit>::new(), Vec::with_capacity(groups.len()));
     for (index, (open, group)) in column.groups.iter().zip(&groups).enumerate() {
         times.merge(&open.counts.times);
         limits.extend(&open.counts.limits);

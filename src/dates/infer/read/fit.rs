@@ -1,5 +1,8 @@
 //! A cell read in one order, and the options in the form that reading needs.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -120,7 +123,7 @@ pub fn placed_year(year: i16, first: i16) -> i16 {
 pub struct Rules {
     pub options: Options,
     /// For each two-digit year as written: the year, its ending if that is open, or [`NO_YEAR`].
-    short_years: [i16; 100],
+    short_years: Cow<'static, [i16]>,
     first_buddhist_year: i16,
     /// Whether the rows that are being read have day and month the other way round.
     pub is_switched: bool,
@@ -129,12 +132,17 @@ pub struct Rules {
 impl Rules {
     pub fn new(options: Options) -> Self {
         let is_buddhist = options.calendar == Some(Calendar::Buddhist);
-        let short_years = std::array::from_fn(|written| {
-            let ending =
-                (written as i16 - if is_buddhist { BUDDHIST_LEAD } else { 0 }).rem_euclid(100);
+        /// Most columns of a wide table share this.
+        static ALL_OPEN: LazyLock<Vec<i16>> = LazyLock::new(|| (0..100).collect());
+        let year = |written: i16| {
+            let ending = (written - if is_buddhist { BUDDHIST_LEAD } else { 0 }).rem_euclid(100);
             let mut years = options.years.unwrap_or(Years::FOUR_DIGIT).ending_in(ending);
             years.next().map_or(NO_YEAR, |year| if years.next().is_some() { ending } else { year })
-        });
+        };
+        let short_years = match is_buddhist || options.years.is_some() {
+            true => (0..100).map(year).collect(),
+            false => Cow::from(&*ALL_OPEN),
+        };
         Self {
             options,
             short_years,
