@@ -9,9 +9,12 @@ pub const ROW_BYTES: usize = 16 << 20;
 /// Fields in one row of a table whose date columns are to be found.
 pub const TABLE_COLUMNS: usize = 100_000;
 
-/// Runs of one date that are weighed at each end of a column, and of all a table's columns together.
+/// Runs of one date that are weighed at each end of a column.
 pub const RUNS_AT_EACH_END: usize = 2048;
-pub const RUNS_IN_TABLE: usize = 1 << 17;
+
+/// A table with more columns of dates than this shares out so many runs among them.
+pub const FULLY_WEIGHED_COLUMNS: usize = 64;
+pub const RUNS_IN_WIDE_TABLE: usize = 1 << 16;
 
 /// Objects and arrays of JSON within each other.
 pub const JSON_DEPTH: usize = 512;

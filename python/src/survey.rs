@@ -113,6 +113,7 @@ impl Relations {
             let mut cursors: Vec<_> = columns.iter().map(|cells| cells.get().cursor()).collect();
             for row in block {
                 cursors.iter_mut().for_each(|cursor| _ = cursor.read(row));
+                own.seek(row as u64);
                 own.push_row(|column| cursors[places[column]].text());
             }
         })?;

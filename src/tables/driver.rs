@@ -159,7 +159,11 @@ impl Job {
             let taken = all.iter().zip(&file.ids).filter(|(column, _)| column.is_taken());
             let columns = taken.filter_map(|(JudgedColumn { inference, .. }, &id)| {
                 let year_column = inference.groups.iter().find_map(|group| group.year_column);
-                Some(ColumnRewriting { id: id?, inference, year_id: year_column.and_then(|year| file.ids[year]) })
+                Some(ColumnRewriting {
+                    id: id?,
+                    inference,
+                    year_id: year_column.and_then(|year| file.ids[year]),
+                })
             });
             let rewriting = Rewriting {
                 columns: columns.collect(),

@@ -140,6 +140,7 @@ fn survey(
     let judged = pooled.into_iter().zip(inferences).map(|(own, mut inference)| {
         let ColumnEvidence { column: FileColumn { name, table, .. }, settings, rows, .. } = own;
         doubt_odd_rows(judgement, &mut inference)?;
+        unplace_joins(judgement, &mut inference)?;
         Ok(JudgedColumn { name, table, settings, inference, rows })
     });
     judgement.columns = judged.collect::<Result<_, Error>>()?;
@@ -155,6 +156,19 @@ fn doubt_odd_rows(judgement: &Judgement<'_>, inference: &mut Inference) -> Resul
         if table.container.is_in_odd_row(&table.store, cells.first.row)? {
             inference.doubts.push(Doubt::OddRow(*rival, cells.first.clone()));
             inference.verdict = inference.verdict.max(Verdict::Undecided);
+        }
+    }
+    Ok(())
+}
+
+/// `--switch-at` takes a line of one file, so it is no way on for an export, or for JSON on one line.
+fn unplace_joins(judgement: &Judgement<'_>, inference: &mut Inference) -> Result<(), Error> {
+    for doubt in &mut inference.doubts {
+        if let Doubt::Damaged(damage) = doubt
+            && let Some(change) = damage.causes.first().filter(|_| damage.is_placed)
+        {
+            damage.is_placed =
+                judgement.files.len() == 1 && judgement.files[0].table.line(change.row)? > 1;
         }
     }
     Ok(())
@@ -215,8 +229,10 @@ impl JudgedFile<'_> {
         for (place, (id, column)) in all.into_iter().enumerate() {
             let settings = selected.of(&column);
             let evidence = gathered.evidence.get_mut(id as usize).and_then(Option::take);
-            let empty = || settings.is_chosen.then(|| Evidence::new(settings.options.clone()).into());
-            let Some(evidence) = evidence.or_else(empty) else { continue };
+            let empty =
+                || settings.is_chosen.then(|| Evidence::new(settings.options.clone()).into());
+            let Some(mut evidence) = evidence.or_else(empty) else { continue };
+            evidence.shrink();
             let ColumnName { name, number } = column.name.clone();
             let number = number.filter(|_| name.is_empty());
             let earlier = namesakes.entry((name.clone(), number)).or_insert(0);

@@ -275,6 +275,8 @@ pub enum DamageKind {
     Slips(Order),
     /// It is in this order, and not in the one that was given.
     OtherOrder(Order),
+    /// Many cells fit only this order, and many only the one that was given.
+    Mixed(Order),
     /// A spreadsheet has swapped day and month wherever it could.
     Swapped,
     /// A repair was asked for, but the column fits about as well without one.

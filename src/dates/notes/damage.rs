@@ -2,11 +2,11 @@
 
 use super::note::{Note, Text, text};
 use super::phrases;
-use super::setting::SettingName::{Column, Invalid, Order, SwitchAt, Unswap};
+use super::setting::SettingName::{Column, From, Invalid, Order, SwitchAt, Unswap};
 use super::setting::{Setting, SettingValue};
 use super::subjects::Subjects;
-use crate::dates::infer::{Damage, DamageKind};
-use crate::report::{Code, counted};
+use crate::dates::infer::{Damage, DamageKind, Doubt, FaultKind};
+use crate::report::Code;
 
 impl Subjects<'_> {
     pub(super) fn damage(&self, column: usize, damage: &Damage) -> Note {
@@ -27,6 +27,12 @@ impl Subjects<'_> {
             DamageKind::OtherOrder(order) => {
                 let text = format!("{name} looks {order}, which is not the order that was given");
                 (Code::DatesOtherOrder, text, format!("a date only as {order}"), in_order(order))
+            }
+            DamageKind::Mixed(order) => {
+                let text = format!(
+                    "many rows of {name} fit only {order}, so the others may be in either order"
+                );
+                (Code::DatesOtherOrder, text, format!("a date only as {order}"), None)
             }
             DamageKind::Swapped => {
                 let text = format!("days and months in {name} look swapped");
@@ -57,18 +63,21 @@ impl Subjects<'_> {
             &damage.example,
             if is_cause { format!("{cause}: {}", moved(damage)) } else { moved(damage) },
         );
-        let advice = advice(damage, remedy.is_some());
+        let (has_remedy, as_written_is_given) = (remedy.is_some(), as_written.is_some());
+        let advice = advice(damage, has_remedy);
         let sides = [(as_written, damage.written), (remedy, Some(damage.meant))];
         let choices =
             sides.into_iter().zip(damage.shapes).filter_map(|((settings, date), shape)| {
                 Some((settings?, phrases::reading(Some(date?), shape)))
             });
-        // A given order that leaves rows unread is no way on.
-        let is_refuted =
-            inference.invalid.iter().any(|cells| damage.causes.contains(&cells.first[0].0));
-        let choices: Vec<_> =
-            choices.skip(usize::from(is_refuted && damage.written.is_some())).collect();
-        note.help.extend(advice);
+        // Reading it as written is no way on if that leaves rows unread, or a neighbour refutes it.
+        let is_refuted = inference.invalid.iter().any(|cells| cells.kind == FaultKind::OtherOrder)
+            || inference.doubts.iter().any(|doubt| matches!(doubt, Doubt::Contradicted(_)));
+        let has_written = as_written_is_given && damage.written.is_some();
+        let choices: Vec<_> = choices.skip(usize::from(is_refuted && has_written)).collect();
+        let only_written = (has_written && !is_refuted && !has_remedy)
+            .then(|| text!("or keep every row as it is written:"));
+        note.help.extend([advice].into_iter().chain(only_written));
         note.help.extend((!choices.is_empty()).then(|| Text::choices(choices)));
         note
     }
@@ -92,30 +101,43 @@ pub fn moved(damage: &Damage) -> String {
     }
 }
 
-fn advice(damage: &Damage, has_remedy: bool) -> Option<Text> {
+fn advice(damage: &Damage, has_remedy: bool) -> Text {
     const SPREADSHEET: &str =
         "a spreadsheet in the wrong locale swaps day and month where both are at most 12";
-    Some(match damage.kind {
+    const JOINED: &str = "two sources may have been joined";
+    match damage.kind {
         DamageKind::Slips(_) => text!("correct that cell, or say which reading is right:"),
         DamageKind::OtherOrder(_) => text!("check {}, or the layout:", Order),
-        DamageKind::Swapped => {
-            text!("{}\nthat would change {}:", SPREADSHEET, counted(damage.dates, "date"))
-        }
+        DamageKind::Mixed(_) => text!(
+            "convert the rows of each source apart, or give {} the first row of the second\n\
+             {} reads every cell in one way regardless",
+            SwitchAt,
+            From.is("PATTERN")
+        ),
+        DamageKind::Swapped => text!("{}:", SPREADSHEET),
         DamageKind::MaybeSwapped => text!(
-            "{} repairs such a column only if {} names it and a day is above 12\nto keep it as written, leave {} out, and say:",
+            "if you know that they are, and the rows do not speak against it, {} with {} repairs them\n\
+             {} reads every cell in one way regardless; any other way on is without {}",
             Unswap,
             Column,
+            From.is("PATTERN"),
             Unswap
         ),
-        DamageKind::PartlySwapped => text!(
-            "{}\nconvert the swapped rows apart from the others, with {}; or keep all as written:",
-            SPREADSHEET,
-            Unswap
-        ),
-        DamageKind::Joined if has_remedy => text!("two sources may have been joined:"),
+        DamageKind::PartlySwapped => {
+            text!(
+                "{}\nconvert the swapped rows apart from the others, with {}",
+                SPREADSHEET,
+                Unswap
+            )
+        }
+        DamageKind::Joined if has_remedy => text!("{}:", JOINED),
+        DamageKind::Joined if damage.causes.iter().any(|cell| cell.input > 0) => {
+            text!("{}; convert the part that starts here apart, in its own order", JOINED)
+        }
         DamageKind::Joined => text!(
-            "two sources may have been joined; convert them apart, or give {} the first row of the second",
+            "{}; convert them apart, or give {} the first row of the second, if you know it",
+            JOINED,
             SwitchAt
         ),
-    })
+    }
 }

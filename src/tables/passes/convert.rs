@@ -147,7 +147,8 @@ impl Converter<'_> {
         let Some(slot) = self.slots[cell.column as usize] else { return Ok(copied) };
         let ColumnRewriting { inference, year_id, .. } = &self.rewriting.columns[slot as usize];
         // If the first pass found no invalid cell, one now means that the file has changed.
-        let (parser, has_invalid) = (&mut self.parsers[slot as usize], !inference.invalid.is_empty());
+        let (parser, has_invalid) =
+            (&mut self.parsers[slot as usize], !inference.invalid.is_empty());
         let text = chunk.text(cell, container, &mut self.text);
         parser.seek(chunk.offset + u64::from(cell.start));
         let year =

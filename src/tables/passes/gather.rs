@@ -4,11 +4,11 @@
 //! sampled, and is read in full after all if the sample has dates.
 
 use super::chunks::{Buffers, ChunkReader, Worker};
-use crate::Error;
 use crate::dates::infer::{Evidence, Options};
 use crate::tables::columns::FileColumn;
 use crate::tables::container::{CellList, Chunk, Need, NonDataRows};
 use crate::tables::table::Table;
+use crate::{Error, limits};
 
 /// Rows that decide which columns are sampled, and the values that such a column must have in them.
 const PROBED_ROWS: u32 = 96;
@@ -58,7 +58,8 @@ impl Table<'_> {
         if needs.is_empty() {
             *needs = self.probe(requests)?;
         }
-        let start = || Gatherer::new(self, input, requests, needs);
+        let width = self.width(requests)?;
+        let start = || Gatherer::new(self, input, requests, needs, width);
         let mut gathered = Gathered::default();
         self.pass(start, None)?.into_iter().for_each(|worker| gathered.merge(worker.gathered));
 
@@ -79,9 +80,24 @@ impl Table<'_> {
         Ok((!has_changed && !is_short).then_some(gathered))
     }
 
+    /// How many columns may hold dates, to judge by the first row. Only a wide table is looked at.
+    fn width(&self, requests: Requests<'_>) -> Result<usize, Error> {
+        let (mut probe, mut buffers) =
+            (Gatherer::new(self, 0, requests, &[], usize::MAX), Buffers::default());
+        let is_wide = self.columns.count() > limits::FULLY_WEIGHED_COLUMNS;
+        if is_wide
+            && let Ok(Some(chunk)) = ChunkReader::new(self, 64).next(&mut buffers)
+            && self.container.split(chunk, &self.columns, &mut probe.cells).is_ok()
+        {
+            probe.work(chunk)?;
+        }
+        let others = probe.gathered.evidence.iter().flatten().filter(|own| !own.may_hold_dates());
+        Ok(self.columns.count().saturating_sub(others.count()))
+    }
+
     /// What is needed of each column that the first rows have.
     fn probe(&self, requests: Requests<'_>) -> Result<Vec<Need>, Error> {
-        let mut probe = Gatherer::new(self, 0, requests, &[]);
+        let mut probe = Gatherer::new(self, 0, requests, &[], usize::MAX);
         let sizes = std::iter::successors(Some(4 << 10), |size| Some(size * 4)).take(6);
         let most = usize::try_from(self.store.length() / PROBED_PART).unwrap_or(usize::MAX);
         for size in sizes.take_while(|&size| size / 4 < most).map(|size| size.min(most)) {
@@ -146,7 +162,7 @@ struct Gatherer<'a> {
     input: u32,
     requests: Requests<'a>,
     cells: CellList<'a>,
-    /// How many columns are read in full.
+    /// How many columns may hold dates.
     width: usize,
     /// By column id, whether its request has been looked up.
     is_known: Vec<bool>,
@@ -154,17 +170,19 @@ struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    fn new(table: &'a Table<'a>, input: u32, requests: Requests<'a>, needs: &'a [Need]) -> Self {
+    fn new(
+        table: &'a Table<'a>,
+        input: u32,
+        requests: Requests<'a>,
+        needs: &'a [Need],
+        width: usize,
+    ) -> Self {
         Self {
             table,
             input,
             requests,
             cells: CellList::new(needs, Need::All),
-            width: if needs.is_empty() {
-                table.columns.count()
-            } else {
-                needs.iter().filter(|&&need| need == Need::All).count()
-            },
+            width,
             is_known: Vec::new(),
             gathered: Gathered::default(),
         }

@@ -63,6 +63,7 @@ impl<'a> Worker<'a> for Relater<'a> {
                     .text(cell, &*self.table.container, &mut buffer)
                     .clone_into(&mut self.texts[cell.column as usize]);
             }
+            self.relations.seek(chunk.offset + u64::from(row[0].start));
             self.relations
                 .push_bytes(|column| self.ids[column].map_or(&[], |id| &self.texts[id as usize]));
             row.iter().for_each(|cell| self.texts[cell.column as usize].clear());

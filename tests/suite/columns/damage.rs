@@ -161,3 +161,53 @@ fn a_column_in_another_calendar_stops_and_can_be_left_as_it_is() {
         assert_eq!(left, table.replace("25/03/2021", "2021-03-25"));
     }
 }
+
+#[test]
+fn damage_in_the_middle_of_a_long_file_is_seen() {
+    let dates = days(date(1998, 1, 1), 9000);
+    let is_middle = |row| (4000..4400).contains(&row);
+    let swapped =
+        written(&dates, |row, day| if is_middle(row) && day.day() <= 12 { MDY } else { DMY });
+    assert_eq!(verdict("", &swapped), stop("swapped_days"));
+    let others =
+        written(&dates, |row, day| if !is_middle(row) && day.day() <= 12 { MDY } else { DMY });
+    assert_eq!(verdict("--unswap", &others), stop("swapped_days"));
+    let joined = written(&dates, |row, _| if is_middle(row) { MDY } else { DMY });
+    assert_eq!(verdict("--order dmy --invalid keep", &joined).0, 3);
+}
+
+#[test]
+fn stays_that_end_before_they_start_show_a_swap() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let starts: Vec<Date> = (0..150).map(|_| date(2024, 1, 1) + rng.i32(0..360).days()).collect();
+    let stays = |pattern: fn(Date) -> &'static str| {
+        let cell = |day: Date| day.strftime(pattern(day)).to_string();
+        table(&starts, |_, day| format!("{},{}", cell(day), cell(day + 3.days())))
+            .replace("id,day", "id,start,end")
+    };
+    let swapped = stays(|day| if day.day() <= 12 { MDY } else { DMY });
+    assert_eq!(verdict("", &swapped).0, 3);
+    assert_eq!(followed(&swapped), stays(|_| "%F"));
+    assert_eq!(verdict("", &stays(|_| DMY)), (0, vec![]));
+}
+
+#[test]
+fn neither_a_misspelt_name_nor_a_switch_silences_a_neighbour() {
+    let dates = days(date(2021, 8, 1), 12);
+    let rows = table(&dates, |row, day| {
+        format!(
+            "{},{}",
+            day.strftime(DMY),
+            if row < 2 {
+                "August"
+            } else if row < 4 {
+                "Agust"
+            } else {
+                "Aug"
+            }
+        )
+    });
+    let rows = rows.replace("id,day", "id,sold,month");
+    assert_eq!(verdict("--order mdy", &rows), stop("neighbour"));
+    assert_eq!(verdict("--order mdy --switch-at 11", &rows), stop("neighbour"));
+}

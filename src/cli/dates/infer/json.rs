@@ -160,7 +160,7 @@ fn column_report<'a>(
     let doubt = |doubt: &Doubt| match doubt {
         Doubt::Damaged(damage) => match damage.kind {
             DamageKind::Slips(_) => "weak_proof",
-            DamageKind::OtherOrder(_) => "other_order",
+            DamageKind::OtherOrder(_) | DamageKind::Mixed(_) => "other_order",
             DamageKind::Joined => "joined",
             _ => "swapped_days",
         },

@@ -1,7 +1,7 @@
 //! What the cells of one column allow.
 //!
-//! A proof needs only counts and earliest rows, so neither threads nor the order of the rows can
-//! change it. The cells at both ends of the column are kept too, for the model to weigh.
+//! A proof needs only counts and earliest rows, which merge in any order. Some cells are kept
+//! too, for the model to weigh.
 
 pub mod extent;
 pub mod group;
@@ -11,7 +11,7 @@ mod witness;
 use std::collections::BTreeSet;
 
 use self::group::GroupCounts;
-use self::runs::Runs;
+use self::runs::{Runs, date_number};
 use self::witness::PushedCells;
 pub use self::witness::{Cells, Witness};
 use super::read::fit::{Fit, Rules};
@@ -94,8 +94,20 @@ impl Evidence {
     /// Makes it keep only its share of cells, as one of so many `columns` of a table.
     #[doc(hidden)]
     pub fn share_memory(&mut self, columns: usize) {
-        let share = limits::RUNS_IN_TABLE / columns.max(1);
-        self.runs.most = share.clamp(4, limits::RUNS_AT_EACH_END);
+        if columns > limits::FULLY_WEIGHED_COLUMNS {
+            self.runs.most = (limits::RUNS_IN_WIDE_TABLE / columns).max(4);
+        }
+    }
+
+    /// Frees what only pushing more cells would need.
+    pub(crate) fn shrink(&mut self) {
+        self.reader = Reader::new(self.options().clone());
+        self.runs = self.runs.merged(&Runs::default());
+    }
+
+    /// Whether it has no cells but dates and missing values, or at least one that may be a date.
+    pub(crate) fn may_hold_dates(&self) -> bool {
+        !self.counts.groups.is_empty() || self.counts.invalid.is_empty()
     }
 
     /// Says that the next cell does not follow the last, and whether it starts another table.
@@ -153,7 +165,11 @@ impl Evidence {
         let (fit, time) = variant.read_usual(pushed.text, rules, order)?;
         group.add_again(order, fit, variant.usual_orders(pushed.text, rules, order)?, pushed)?;
         let minute = time.map_or(0, |time| time.minute_of_day());
-        self.runs.push(pushed, Some(date_key(variant.group?, order, fit)), minute);
+        self.runs.push(
+            pushed,
+            date_number(variant.format, variant.written(pushed.text, rules, order, fit)),
+            minute,
+        );
         Some(())
     }
 
@@ -185,9 +201,8 @@ impl Evidence {
             };
             counts.groups[group as usize].add(&dated, pushed);
             if !is_dated {
-                let key =
-                    dated.orders.iter().next().map(|one| date_key(group, one, dated.fit(one)));
-                self.runs.push(pushed, key, dated.minute());
+                let written = variant.written(text, rules, Order::Ymd, dated.fit(Order::Ymd));
+                self.runs.push(pushed, date_number(variant.format, written), dated.minute());
             }
             if variant.meaning.is_none() {
                 return;
@@ -201,8 +216,11 @@ impl Evidence {
             let may_be_non_data = first.is_none_or(|variant| variant.format.is_number());
             let kind = kind(first);
             // Such cells may show that the given order is wrong.
-            if kind == Some(FaultKind::OtherOrder) && !may_be_non_data {
-                self.runs.push(pushed, None, 0);
+            if let Some(variant) =
+                first.filter(|_| kind == Some(FaultKind::OtherOrder) && !may_be_non_data)
+            {
+                let written = variant.written(text, rules, Order::Ymd, Fit::default());
+                self.runs.push(pushed, date_number(variant.format, written), 0);
             }
             return counts.add_undated(kind, None, pushed, || may_be_non_data && is_non_data());
         }
@@ -226,7 +244,7 @@ impl Evidence {
         if other.options().current_year > current_year {
             self.reader = Reader::new(other.options().clone());
         }
-        self.runs = self.runs.with(&other.runs);
+        self.runs = self.runs.merged(&other.runs);
         let (own, other) = (&mut self.counts, &other.counts);
         own.missing = own.missing.saturating_add(other.missing);
         own.words.extend(other.words.iter().cloned());
@@ -251,12 +269,6 @@ impl Evidence {
         };
         (rows(false) + invalid(true), rows(true) + invalid(false))
     }
-}
-
-/// A number that only cells with one date share.
-#[inline(always)]
-fn date_key(group: u32, order: Order, fit: Fit) -> u64 {
-    u64::from(group) << 35 | (order as u64) << 32 | u64::from(fit.key() as u32)
 }
 
 impl Counts {

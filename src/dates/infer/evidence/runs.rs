@@ -1,15 +1,20 @@
-//! The first and the last stretches of a column, cell by cell. The model weighs these.
+//! The cells of a column that the model weighs: all those near its two ends, and between them the
+//! first of each date. Which those are does not depend on how the rows were shared out.
 
 use super::witness::{PushedCells, Witness};
+use crate::dates::infer::read::fit::Fit;
+use crate::dates::infer::{CellFormat, Spelling};
 use crate::limits;
 
 /// Neighbouring cells that have one date.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Run {
-    pub input: u32,
     /// Of its first cell.
     pub row: u64,
+    pub input: u32,
     pub rows: u32,
+    /// As [`date_number`] gives it.
+    pub date: u32,
     /// The minute of the day in its last cell.
     pub last_minute: u16,
     /// Whether another table starts here.
@@ -18,9 +23,26 @@ pub struct Run {
     pub length: u8,
 }
 
+/// A number for the parts of a date as they are written, which neighbouring cells share if they
+/// have one date. Its low 16 bits differ between all dates within 64 years.
+#[inline(always)]
+pub fn date_number(format: CellFormat, Fit { year, month, day }: Fit) -> u32 {
+    let [year, month, day] = [year.into(), month.into(), day.into()].map(|part: i32| part as u32);
+    let low = (year & 0x3FFF) << 10 | (month & 31) << 5 | day & 31;
+    let kind = if let Spelling::Separated(gap) = format.spelling { u32::from(gap) % 6 } else { 6 };
+    (2 * kind + u32::from(format.evident_order.is_some()) + 1) << 28
+        | (month >> 5 & 3) << 26
+        | (day >> 5 & 3) << 24
+        | low
+}
+
 impl Run {
     pub fn witness(self, text: &[u8]) -> Witness {
         PushedCells { input: self.input, row: self.row, text, count: 1 }.witness()
+    }
+
+    fn place(self) -> (u32, u64) {
+        (self.input, self.row)
     }
 }
 
@@ -29,10 +51,14 @@ pub struct Runs {
     runs: Vec<Run>,
     /// The runs' texts, one after another.
     texts: Vec<u8>,
-    /// How many runs are kept at each end.
+    /// How many runs are weighed at each end. With fewer than usual, none between them are.
     pub most: usize,
-    /// The date of the last run, if the next cell may join it.
-    open: Option<u64>,
+    /// How many runs, and bytes of their texts, are kept whatever follows.
+    settled: (usize, usize),
+    /// A bit for the date of each of those.
+    seen: Vec<u64>,
+    /// The date of the last run, if the next cell may join it, and else 0.
+    open: u32,
     is_sorted: bool,
     starts_table: bool,
     /// Whether runs between the two ends were dropped.
@@ -47,7 +73,9 @@ impl Default for Runs {
             runs: Vec::new(),
             texts: Vec::new(),
             most: limits::RUNS_AT_EACH_END,
-            open: None,
+            settled: (0, 0),
+            seen: Vec::new(),
+            open: 0,
             is_sorted: true,
             starts_table: false,
             has_gap: false,
@@ -57,26 +85,28 @@ impl Default for Runs {
 }
 
 impl Runs {
-    /// `date` is a number that only cells with one date share, if there is one.
     #[inline(always)]
-    pub fn push(&mut self, pushed: PushedCells<'_>, date: Option<u64>, last_minute: u16) {
+    pub fn push(&mut self, pushed: PushedCells<'_>, date: u32, last_minute: u16) {
         let rows = pushed.count.min(u32::MAX.into()) as u32;
-        let previous = std::mem::replace(&mut self.open, date);
+        let is_same = std::mem::replace(&mut self.open, date) == date;
         match self.runs.last_mut() {
-            Some(last) if date.is_some() && date == previous => {
+            Some(last) if is_same => {
                 (last.rows, last.last_minute) = (last.rows.saturating_add(rows), last_minute)
             }
             _ => {
                 let PushedCells { input, row, text, .. } = pushed;
                 let starts_table = std::mem::take(&mut self.starts_table);
-                self.add(Run { input, row, rows, last_minute, starts_table, length: 0 }, text);
+                self.add(
+                    Run { input, row, rows, date, last_minute, starts_table, length: 0 },
+                    text,
+                );
             }
         }
     }
 
     /// Makes the next cell start a run, as other rows may stand before it.
     pub fn interrupt(&mut self, starts_table: bool) {
-        self.open = None;
+        self.open = 0;
         self.starts_table |= starts_table;
     }
 
@@ -86,63 +116,121 @@ impl Runs {
             self.make_room();
         }
         let text = &text[..text.len().min(u8::MAX.into())];
-        self.is_sorted &=
-            self.runs.last().is_none_or(|last| (last.input, last.row) < (run.input, run.row));
+        self.is_sorted &= self.runs.last().is_none_or(|last| last.place() < run.place());
         self.runs.push(Run { length: text.len() as u8, ..run });
-        self.texts.extend_from_slice(text);
+        // Most dates have ten bytes, and a fixed length is copied without a call.
+        match <&[u8; 10]>::try_from(text) {
+            Ok(ten) => self.texts.extend_from_slice(ten),
+            Err(_) => self.texts.extend_from_slice(text),
+        }
+    }
+
+    /// How many runs are gathered at each end. Some will be joined, as chunks cut runs in two.
+    fn gathered(&self) -> usize {
+        self.most + self.most / 4
     }
 
     #[cold]
     fn make_room(&mut self) {
-        let (count, most) = (self.runs.len(), self.most);
-        if count < 3 * most {
-            return self.runs.reserve_exact(count.max(4).min(3 * most - count));
+        let (count, end) = (self.runs.len(), self.gathered());
+        if count > 2 * end {
+            match self.is_sorted {
+                true => self.thin_out(end),
+                false => *self = Self { open: self.open, ..self.merged(&Self::default()) },
+            }
         }
-        if !self.is_sorted {
-            return *self = Self { open: self.open, ..self.with(&Self::default()) };
-        }
-        let bytes = |runs: &[Run]| runs.iter().map(|run| usize::from(run.length)).sum::<usize>();
-        let (head, tail) = (bytes(&self.runs[..most]), bytes(&self.runs[count - most..]));
-        self.texts.drain(head..self.texts.len() - tail);
-        self.runs.drain(most..count - most);
-        self.has_gap = true;
+        let count = self.runs.len();
+        let room = if self.most < limits::RUNS_AT_EACH_END {
+            (2 * end + 4).saturating_sub(count)
+        } else {
+            4 * end
+        };
+        self.runs.reserve_exact(count.min(room).max(4));
     }
 
-    /// Each run with its text. Only those that [`Self::with`] gives are sure to be in order.
+    /// Drops the runs between the first `end` and the last `end`, but for those with a new date.
+    fn thin_out(&mut self, end: usize) {
+        let keeps_middle = self.most == limits::RUNS_AT_EACH_END;
+        self.seen.resize(if keeps_middle { 1 << 10 } else { 0 }, 0);
+        let (tail, mut byte) =
+            (self.runs.len().saturating_sub(end).max(self.settled.0), self.settled.1);
+        for at in self.settled.0..tail {
+            let (run, (kept, bytes)) = (self.runs[at], self.settled);
+            let (word, bit) = (run.date as usize >> 6 & 0x3FF, 1 << (run.date & 63));
+            let is_new = self
+                .seen
+                .get_mut(word)
+                .is_some_and(|bits| std::mem::replace(bits, *bits | bit) & bit == 0);
+            let text = byte..byte + usize::from(run.length);
+            byte = text.end;
+            if kept < end || is_new {
+                self.runs[kept] = run;
+                self.settled = (kept + 1, bytes + text.len());
+                self.texts.copy_within(text, bytes);
+            }
+        }
+        self.has_gap |= self.settled.0 < tail;
+        self.runs.drain(self.settled.0..tail);
+        self.texts.drain(self.settled.1..byte);
+    }
+
+    /// Each run with its text.
     pub fn iter(&self) -> impl Iterator<Item = (Run, &[u8])> {
         let mut rest = &self.texts[..];
         self.runs.iter().map(move |run| (*run, rest.split_off(..run.length.into()).unwrap_or(&[])))
     }
 
-    /// The runs of both, in order, and no more than are kept.
-    pub fn with(&self, other: &Self) -> Self {
-        let place = |(run, _): &(Run, &[u8])| (run.input, run.row);
+    /// The runs of both, in order.
+    pub fn merged(&self, other: &Self) -> Self {
         let mut all: Vec<_> = self.iter().chain(other.iter()).collect();
-        all.sort_by(|a, b| (place(a), a.1).cmp(&(place(b), b.1)));
+        all.sort_by(|a, b| (a.0.place(), a.1).cmp(&(b.0.place(), b.1)));
         // Parts that were each numbered from 0 have no order among them.
         let is_unordered = self.is_unordered
             || other.is_unordered
-            || all.windows(2).any(|pair| place(&pair[0]) == place(&pair[1]));
+            || all.windows(2).any(|pair| pair[0].0.place() == pair[1].0.place());
         all.dedup_by(|next, kept| {
-            let is_same = (place(next), next.1) == (place(kept), kept.1);
+            let is_same = (next.0.place(), next.1) == (kept.0.place(), kept.1);
             kept.0.rows = kept.0.rows.saturating_add(if is_same { next.0.rows } else { 0 });
             is_same
         });
-        let most = self.most.min(other.most);
-        let has_gap = self.has_gap || other.has_gap || all.len() > 2 * most;
-        if all.len() > 2 * most {
-            all.drain(most..all.len() - most);
+        let (most, has_gap) = (self.most.min(other.most), self.has_gap || other.has_gap);
+        let mut merged =
+            Self { most, has_gap, is_unordered, is_sorted: !is_unordered, ..Self::default() };
+        merged.fill(all, merged.gathered());
+        merged
+    }
+
+    /// The runs that the model weighs, in order.
+    pub fn weighed(&self) -> Self {
+        let own = self.merged(&Self::default());
+        let mut all: Vec<_> = own.iter().collect();
+        all.dedup_by(|(next, _), (kept, _)| {
+            let is_same = (next.date, next.input) == (kept.date, kept.input)
+                && next.date != 0
+                && !next.starts_table;
+            if is_same {
+                (kept.rows, kept.last_minute) =
+                    (kept.rows.saturating_add(next.rows), next.last_minute);
+            }
+            is_same
+        });
+        let Self { most, has_gap, is_unordered, .. } = own;
+        let mut weighed = Self { most, has_gap, is_unordered, ..Self::default() };
+        weighed.fill(all, most);
+        weighed
+    }
+
+    fn fill(&mut self, all: Vec<(Run, &[u8])>, end: usize) {
+        self.runs = all.iter().map(|(run, _)| *run).collect();
+        self.texts = all.iter().map(|(_, text)| *text).collect::<Vec<_>>().concat();
+        if all.len() > 2 * end {
+            self.thin_out(end);
         }
-        let runs = all.iter().map(|(run, _)| *run).collect();
-        let texts = all.iter().map(|(_, text)| *text).collect::<Vec<_>>().concat();
-        Self {
-            runs,
-            texts,
-            most,
-            has_gap,
-            is_unordered,
-            is_sorted: !is_unordered,
-            ..Self::default()
-        }
+    }
+
+    /// The first run and the last between which some may have been dropped.
+    pub fn gap(&self) -> Option<[(u32, u64); 2]> {
+        let last = self.runs.get(self.runs.len().checked_sub(self.most)?)?;
+        self.has_gap.then_some([self.runs.get(self.most - 1)?.place(), last.place()])
     }
 }

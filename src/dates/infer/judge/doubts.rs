@@ -1,7 +1,7 @@
 //! Turns what speaks against a column's sound reading into doubts, warnings or a repair.
 
 use super::column::OpenColumn;
-use crate::dates::infer::model::damage::{Rival, SWAP, Weighing};
+use crate::dates::infer::model::damage::{Rival, SWAP, Weighing, chance_gain};
 use crate::dates::infer::model::readings::{CLEAR_LEAD, Model, Reading};
 use crate::dates::infer::model::slips;
 use crate::dates::infer::{
@@ -21,8 +21,8 @@ impl Objections {
         self.unswapped.get(group) == Some(&true)
     }
 
-    /// Holds the damaged readings against `sound`. The column `is_meant` if a repair that is asked
-    /// for can be meant for no other.
+    /// Holds the damaged readings against `sound`. The column `is_meant` if the user has named it,
+    /// or it is the only one with dates.
     pub fn weigh_damage(
         &mut self,
         model: &Model<'_>,
@@ -40,16 +40,25 @@ impl Objections {
         let price = if is_asked { 0.0 } else { SWAP };
         rivals.extend(swap.map(|swap| Rival { lead: swap.lead - price, ..swap }));
         let best = rivals.into_iter().max_by(|a, b| a.lead.total_cmp(&b.lead));
-        // A repair that was asked for is left out only where the column is clearly sound.
-        let least = |rival: &Rival| {
-            if is_asked && rival.damage.kind == DamageKind::Swapped { -CLEAR_LEAD } else { 0.0 }
+        // A repair that was asked for is left out only where the column is clearly sound. Among
+        // dates that are no series, chance moves the costs a long way.
+        let least = |Rival { damage, .. }: &Rival| match damage.kind {
+            DamageKind::Swapped if is_asked && sound.of_dates.1 => {
+                -CLEAR_LEAD - chance_gain(damage)
+            }
+            DamageKind::Swapped if is_asked => -CLEAR_LEAD - 4.0 * chance_gain(damage),
+            _ => 0.0,
         };
         let Some(Rival { lead, damage, swapped }) = best.filter(|rival| rival.lead > least(rival))
         else {
             return self.warnings.extend(slips::find(model, sound));
         };
         let is_in_conflict = column.groups.iter().any(|group| group.contenders.is_empty());
-        let needed = if is_meant && weighing.has_high_day() { -1.0 } else { CLEAR_LEAD };
+        let needed = match (is_meant && weighing.has_high_day(), sound.of_dates.1) {
+            (false, _) => CLEAR_LEAD,
+            (true, true) => -CLEAR_LEAD,
+            (true, false) => f64::NEG_INFINITY,
+        };
         match (damage.kind, on_swaps) {
             (DamageKind::Swapped, Swaps::Repair) if lead >= needed => {
                 self.unswapped = swapped;
@@ -58,7 +67,7 @@ impl Objections {
             (DamageKind::Swapped, Swaps::Repair) => self
                 .doubts
                 .push(Doubt::Damaged(Damage { kind: DamageKind::MaybeSwapped, ..damage })),
-            // The conflict itself says that much.
+            // The note on the conflict already shows those cells.
             (DamageKind::Slips(_), _) if is_in_conflict => {}
             // Only the series speaks against the order that was given.
             (kind, Swaps::Keep) if weighing.fits_all() && !matches!(kind, DamageKind::Slips(_)) => {

@@ -47,8 +47,8 @@ const OFFSET: &str =
 /// These say nothing about which date is meant.
 const FILLER: &str = "of the de du del name no nr num number abbr short long full calendar";
 
-const START: &str = "born birth start started begin begins from since opened ordered von beginn debut desde inicio od";
-const END: &str = "died death end ended ends to until finish finished closed shipped delivered due bis ende fin hasta do";
+const START: &str = "born birth checkin admitted admission start started begin begins from since opened ordered von beginn debut desde inicio od";
+const END: &str = "died death checkout discharged discharge end ended ends to until finish finished closed shipped delivered due bis ende fin hasta do";
 
 /// A column's header, as its words.
 #[derive(Clone, Debug, Default)]

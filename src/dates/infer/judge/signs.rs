@@ -65,6 +65,13 @@ impl Context {
                 Orders::ALL.filter(|order| !is_beaten(order)),
             ));
         }
+        let pairs = || group.related.iter().flat_map(|related| &related.pairs);
+        let mended = group
+            .contenders
+            .iter()
+            .take(1)
+            .flat_map(|order| pairs().map(move |pair| pair.mended(order)))
+            .max();
         let agreements = group.contenders.iter().take(1).flat_map(|order| group.restating(order));
         let restated =
             agreements.map(|(_, own)| [0, 1].map(|way| own.only[way].dates.count())).max();
@@ -73,6 +80,7 @@ impl Context {
             contenders: group.contenders,
             signs,
             restated: restated.unwrap_or_default(),
+            mended: mended.unwrap_or(0),
         }
     }
 }

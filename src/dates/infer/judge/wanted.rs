@@ -23,9 +23,7 @@ pub fn relations(columns: &[OpenColumn<'_>]) -> Option<Relations> {
     };
     let neighbours: Vec<_> =
         columns.iter().enumerate().filter_map(neighbour).take(MOST_NEIGHBOURS).collect();
-    let (mut dated, mut groups) = (dated(columns), Vec::new());
-    // Rows come without their numbers here, so a column whose order switches cannot be read.
-    dated.retain(|&column| columns[column].given.evidence.options().switches.is_empty());
+    let (dated, mut groups) = (dated(columns), Vec::new());
     for (at, &column) in dated.iter().enumerate() {
         let header = &columns[column].header;
         for (group, own) in columns[column].groups.iter().enumerate() {
@@ -41,7 +39,10 @@ pub fn relations(columns: &[OpenColumn<'_>]) -> Option<Relations> {
             let beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| dated.get(at));
             let pair =
                 |&other: &usize| Pair::new((column, header), (other, &columns[other].header));
-            let pairs: Vec<_> = beside.filter(|_| own.contenders.len() > 1).map(pair).collect();
+            let pairs: Vec<_> = beside
+                .map(pair)
+                .filter(|pair| own.contenders.len() > 1 || can_be_swapped && pair.is_named)
+                .collect();
             if !neighbours.is_empty() || !pairs.is_empty() {
                 groups.push(GroupRelations { column, group, neighbours, pairs });
             }

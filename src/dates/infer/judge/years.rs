@@ -12,7 +12,7 @@ pub const BUDDHIST: Years = Years { first: 2400, last: 2700 };
 /// From about 1880 to 2120, by the lunar count or the solar one.
 const HIJRI: Years = Years { first: 1300, last: 1500 };
 
-/// Nepali years are this far ahead. They show as dates that all lie at least half as far ahead.
+/// Nepali years are this far ahead. They show as dates that all lie well in the future.
 const NEPALI_LEAD: i16 = 57;
 
 /// Calendars that cannot be converted, and the words by which a header names each.
@@ -48,17 +48,19 @@ pub fn calendar(
     {
         return Some(Doubt::BuddhistYears(cell));
     }
-    let nepali = Years { first: now + NEPALI_LEAD / 2, last: now + NEPALI_LEAD + FAR };
-    let is_most = |years: Years| 10 * within(years).count() > 9 * dates.len();
+    let nepali = Years { first: now + FAR, last: now + NEPALI_LEAD + FAR };
+    // No month in the second half of a Nepali year has 31 days.
+    let is_nepali = within(nepali).count() == dates.len()
+        && dates.last().is_some_and(|(last, _)| last.year >= now + NEPALI_LEAD / 2)
+        && dates.iter().all(|(fit, _)| fit.month < 7 || fit.day < 31);
+    let is_most = |years: Years| 2 * within(years).count() > dates.len();
     // A header may name a calendar beside dates that have been converted from it.
     let is_usual = is_most(Years { first: 1900, last: now });
     let named =
         NAMED.iter().find(|(name, words)| header.has(words) && (!is_usual || *name == "Nepali"));
     match named {
         _ if is_most(HIJRI) => Some(Doubt::OtherCalendar("Hijri", first(HIJRI)?)),
-        _ if is_most(nepali) && !header.says_birth() => {
-            Some(Doubt::OtherCalendar("Nepali", first(nepali)?))
-        }
+        _ if is_nepali => Some(Doubt::OtherCalendar("Nepali", first(nepali)?)),
         Some((name, _)) => {
             Some(Doubt::OtherCalendar(name, short.cloned().or(first(Years::FOUR_DIGIT))?))
         }

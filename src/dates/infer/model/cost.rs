@@ -63,13 +63,13 @@ pub fn learned(symbols: impl Iterator<Item = (usize, f64)>, trust: f64) -> f64 {
 }
 
 /// The cost of a column whose first and last year are so far ahead of this one. Most data is recent
-/// and spans few years, and little lies in the future. Nobody is born there.
+/// and spans few years, and little lies in the future. No birth does.
 pub fn age(first: f64, last: f64, is_birth: bool) -> f64 {
     let of_last = match last {
         ..=0.0 => 3.1 - last / 20.0,
         _ if is_birth => 8.0 + last,
         // Due dates and expiry dates run on from about now.
-        _ if (-10.0..=0.0).contains(&first) => 3.1 + last / 8.0,
+        _ if (-10.0..=5.0).contains(&first) => 3.1 + last / 12.0,
         _ => 4.1 + last / 6.0,
     };
     of_last + ((last - first) / 20.0).min(5.0)
@@ -106,6 +106,8 @@ impl Step {
                 (1, if wait < 200 { (f64::from(wait.max(0) + 2) / 202.0).ln() } else { 0.0 })
             }
             12 if is_monthly => (YEARLY, 0.0),
+            // A period of a year ends on the day before the next one starts.
+            364..=366 if !is_monthly => (SIZES - 1, 0.0),
             ..8 => (base + size as usize, 0.0),
             _ => (base + 5 + size.ilog2() as usize, f64::from(size.ilog2()) * 2_f64.ln()),
         };
@@ -176,8 +178,8 @@ impl Steps {
         self.kinds[unit * SIZES..][..SIZES].iter().sum()
     }
 
-    /// The cost of any one step, at the frequencies that these have. The usual sizes weigh `trust`
-    /// times as much as theirs.
+    /// The cost of any one step, at the frequencies that these have. Those of real columns count
+    /// `trust` times as much.
     pub fn tariff(&self, trust: f64) -> impl Fn(Day, Day) -> f64 + use<> {
         let all = self.directions.iter().sum::<usize>() as f64;
         let cost = |count: usize, chance: f64, trust: f64| {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::cost::{Day, cheapest, learned};
-use super::readings::{CLEAR_LEAD, Model, Reading};
+use super::readings::{CLEAR_LEAD, CONTRADICTED, Model, Reading};
 use super::sample::{Entry, is_sorted};
 use super::stretches::{self, Ways, differs};
 use super::typos;
-use crate::dates::infer::Spelling;
 use crate::dates::infer::findings::{Damage, DamageKind, Shape};
+use crate::dates::infer::{Order, Spelling};
 use crate::dates::order::Orders;
 
 /// The price of a swap of every day and month that could be swapped.
@@ -26,8 +26,15 @@ const CHANGE_AT_SEAM: f64 = 1.0;
 /// The price of an order other than the one that was given, where every row fits both.
 const NOT_AS_GIVEN: f64 = 9.0;
 
+/// The lead over a reading that is impossible.
+const CERTAIN: f64 = 1000.0;
+
 /// In a column with up to this many runs, a few wrong dates can hide that it is a series.
 const SHORT: usize = 200;
+
+/// The trust in the usual steps, and the share of the price, with which stretches are searched for.
+/// The second search is for damage so large that its own steps look usual in the column.
+const SEARCHES: [(f64, f64); 2] = [(0.5, 1.0), (20.0, 0.5)];
 
 /// With more changes of order than this, a column is mixed and not joined.
 const MOST_CHANGES: usize = 4;
@@ -57,7 +64,7 @@ impl<'a> Weighing<'a> {
     pub fn new(model: &'a Model<'a>, sound: &'a Reading) -> Self {
         let entries: Vec<_> = model.entries().collect();
         let written = entries.iter().map(|entry| sound.day(entry)).collect();
-        let cost = typos::cost(model, sound).unwrap_or(f64::INFINITY);
+        let cost = typos::cost(model, sound, typos::SELDOM).unwrap_or(f64::INFINITY);
         let seams = entries.iter().filter(|entry| entry.is_seam).count();
         let price = |least: f64, places: usize| least + (places.max(1) as f64).ln();
         let prices_of_change = [price(CHANGE, entries.len()), price(CHANGE_AT_SEAM, seams)];
@@ -71,51 +78,53 @@ impl<'a> Weighing<'a> {
 
     /// Readings in an order that a few cells, or the options, rule out.
     pub fn other_orders(&self) -> Vec<Rival> {
-        let (model, sound, mut rivals) = (self.model, self.sound, Vec::new());
-        for (group, given) in model.groups.iter().enumerate() {
-            let own = || model.sample.entries.iter().filter(move |entry| entry.group == group);
-            let fitting = own().fold(Orders::default(), |all, entry| all.or(entry.dated.orders));
-            let taken = given.counts.fitting.or(Orders::only(sound.orders[group]));
-            for order in fitting.without(taken).iter() {
-                let is_given = !given.counts.candidates.contains(order);
-                let misfits = || own().filter(|entry| !entry.dated.orders.contains(order));
-                let mut rival = sound.clone();
-                rival.orders[group] = order;
-                let is_exchange = order == sound.orders[group].swapped();
-                // Where both orders have too many misfits, the column may mix the two.
-                if typos::price(model, &rival).is_none() && (self.cost.is_finite() || !is_exchange)
-                {
-                    continue;
-                }
-                let rival = model.varied(sound, group, order).swap_remove(0);
-                let price =
-                    typos::cost(model, &rival).map_or(f64::MAX, |cost| cost - rival.of_dates.0);
-                let (kind, price) = match (is_given, self.fits_all()) {
-                    (false, _) => (DamageKind::Slips(order), price),
-                    (true, true) => (DamageKind::OtherOrder(order), price + NOT_AS_GIVEN),
-                    (true, false) => (DamageKind::OtherOrder(order), price + CLEAR_LEAD),
+        let each = self.model.groups.iter().enumerate().flat_map(|(group, given)| {
+            let fitting =
+                self.own(group).fold(Orders::default(), |all, one| all.or(one.dated.orders));
+            let taken = given.counts.fitting.or(Orders::only(self.sound.orders[group]));
+            fitting.without(taken).iter().filter_map(move |order| self.other_order(group, order))
+        });
+        each.collect()
+    }
+
+    fn other_order(&self, group: usize, order: Order) -> Option<Rival> {
+        let (model, sound, given) = (self.model, self.sound, &self.model.groups[group]);
+        let is_left_out = !given.counts.candidates.contains(order);
+        let is_exchange = order == sound.orders[group].swapped();
+        let mut rival = sound.clone();
+        rival.orders[group] = order;
+        let (kind, lead) = match typos::price(model, &rival, typos::OFTEN) {
+            Some(_) => {
+                rival = model.varied(sound, group, order).swap_remove(0);
+                let (kind, price) = match (is_left_out, self.fits_all()) {
+                    (false, _) => (DamageKind::Slips(order), 0.0),
+                    (true, true) => (DamageKind::OtherOrder(order), NOT_AS_GIVEN),
+                    (true, false) => (DamageKind::OtherOrder(order), CLEAR_LEAD),
                 };
-                let meant: Vec<_> = self.entries.iter().map(|entry| rival.day(entry)).collect();
-                let Some(mut damage) = self.describe(kind, &meant) else { continue };
-                let unread = own().filter(|entry| sound.day(entry).is_none());
-                damage.causes = match is_given {
-                    true => unread.take(1).map(Entry::witness).collect(),
-                    false => given
-                        .counts
-                        .cells(|fits| !fits.contains(order))
-                        .map(|cells| cells.first)
-                        .into_iter()
-                        .collect(),
-                };
-                damage.is_placeholder =
-                    !is_given && misfits().all(Entry::is_placeholder) && misfits().next().is_some();
-                let lead = sound.cost - sound.of_dates.0 + self.cost - rival.cost - price
+                let own = rival.cost - rival.of_dates.0 + typos::cost(model, &rival, typos::OFTEN)?;
+                let lead = sound.cost - sound.of_dates.0 + self.cost - own - price
                     + if is_exchange { given.lead_of_exchange() } else { 0.0 };
-                let lead = if self.cost.is_finite() { lead } else { CLEAR_LEAD };
-                rivals.push(Rival { lead, damage, swapped: Vec::new() });
+                (kind, if self.cost.is_finite() { lead } else { CLEAR_LEAD })
             }
-        }
-        rivals
+            None if is_left_out && is_exchange && self.cost.is_infinite() => {
+                (DamageKind::Mixed(order), CLEAR_LEAD)
+            }
+            None => return None,
+        };
+        let meant: Vec<_> = self.entries.iter().map(|entry| rival.day(entry)).collect();
+        let mut damage = self.describe(kind, &meant)?;
+        let unread = if is_left_out { sound.orders[group] } else { order };
+        let misfits = || self.own(group).filter(|entry| !entry.dated.orders.contains(unread));
+        let counted = given.counts.cells(|fits| !is_left_out && !fits.contains(order));
+        damage
+            .causes
+            .extend(misfits().next().map(Entry::witness).or(counted.map(|cells| cells.first)));
+        damage.is_placeholder = misfits().next().is_some() && misfits().all(Entry::is_placeholder);
+        Some(Rival { lead, damage, swapped: Vec::new() })
+    }
+
+    fn own(&self, group: usize) -> impl Iterator<Item = &'a Entry<'a>> + use<'a> {
+        self.model.sample.entries.iter().filter(move |entry| entry.group == group)
     }
 
     /// The cheapest reading in which a spreadsheet has swapped all that it could: in every group,
@@ -135,7 +144,11 @@ impl<'a> Weighing<'a> {
             let days: Vec<Day> = meant.iter().flatten().copied().collect();
             let restated = groups.iter().zip(&swapped).filter(|(_, is_swapped)| **is_swapped);
             let lead = self.sound.of_dates.0 - self.cost_of_swapped(days)
-                + restated.map(|(group, _)| group.lead_of_exchange()).sum::<f64>()
+                + restated
+                    .map(|(group, _)| {
+                        group.lead_of_exchange() + CONTRADICTED * f64::from(group.mended)
+                    })
+                    .sum::<f64>()
                 + self.parting_at_day_12(is_in_spreadsheet);
             let damage = self.describe(DamageKind::Swapped, &meant)?;
             Some(Rival { lead: lead - chance_gain(&damage), damage, swapped })
@@ -147,7 +160,9 @@ impl<'a> Weighing<'a> {
     fn cost_of_swapped(&self, mut days: Vec<Day>) -> f64 {
         let (sample, written) = (self.model.sample, self.model.days(self.sound));
         let cost = sample.cost(&days).0;
-        if !sample.is_ordered || !is_sorted(&written) {
+        // The sign is then that swapped dates fill the gaps among days above 12, so it needs many.
+        let highs = written.iter().filter(|day| day.date.day() > 12).count();
+        if !sample.is_ordered || !is_sorted(&written) || 4 * highs < written.len() {
             return cost;
         }
         days.sort_by_key(|day| day.date);
@@ -217,8 +232,7 @@ impl<'a> Weighing<'a> {
                 break;
             }
             let runs = self.ways(&second);
-            // Damage teaches its own steps, so the second search goes by the usual ones.
-            for (trust, share) in [(0.5, 1.0), (20.0, 0.5)] {
+            for (trust, share) in SEARCHES {
                 let taken = stretches::propose(&runs.1, trust, |at| {
                     share * self.price_of_change(runs.0[at])
                 });
@@ -236,7 +250,7 @@ impl<'a> Weighing<'a> {
         extra: f64,
     ) -> Option<Rival> {
         let entry = |at: usize| self.entries[indexes[at]];
-        // One transposed cell is a slip, and no other source.
+        // A stretch that changes one cell is a slip, which only gets a warning.
         let mut start = 0;
         for same in taken.clone().chunk_by(|a, b| a == b) {
             let stretch = start..start + same.len();
@@ -265,7 +279,8 @@ impl<'a> Weighing<'a> {
                 other[moved].iter_mut().for_each(|is_second| *is_second ^= true);
                 cost(&other).is_none_or(|cost| cost >= own + CLEAR_LEAD)
             };
-            self.model.sample.after_gap != Some(entry(at).run.row)
+            let place = (entry(at).run.input, entry(at).run.row);
+            self.model.sample.gap.is_none_or(|[first, last]| place <= first || last < place)
                 && after.into_iter().chain(before).all(is_worse)
         };
         let mut meant = self.written.clone();
@@ -276,8 +291,9 @@ impl<'a> Weighing<'a> {
         let has_body = taken.chunk_by(|a, b| a == b).all(|stretch| stretch.len() >= 3);
         let is_few = changes.len() <= MOST_CHANGES && (has_body || self.fits_all());
         let mut damage = self.describe(kind, &meant).filter(|_| is_few || self.fits_all())?;
-        let lead =
-            self.cost.min(own + 1000.0) - own - extra * changes.len() as f64 - chance_gain(&damage);
+        let lead = if self.cost.is_finite() { self.cost - own } else { CERTAIN }
+            - extra * changes.len() as f64
+            - chance_gain(&damage);
         damage.causes = changes.iter().take(MOST_CHANGES).map(|&at| entry(at).witness()).collect();
         damage.is_placed = is_few && lead > 0.0 && changes.iter().all(is_placed);
         Some(Rival { lead, damage, swapped: Vec::new() })
@@ -342,7 +358,7 @@ impl<'a> Weighing<'a> {
 }
 
 /// What changing so many dates at random may gain. One or two fall into line by luck.
-fn chance_gain(damage: &Damage) -> f64 {
+pub fn chance_gain(damage: &Damage) -> f64 {
     (0.5 * (damage.dates as f64).sqrt()).max(3.0 / damage.dates as f64)
 }
 

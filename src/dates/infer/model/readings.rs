@@ -28,6 +28,8 @@ pub struct Given<'a> {
     pub signs: Vec<(Hint, Orders)>,
     /// The distinct dates that a neighbouring column agrees with only as written, and only swapped.
     pub restated: [u32; 2],
+    /// The distinct dates that are out of order with a start or an end, unless both are swapped.
+    pub mended: u32,
 }
 
 impl Given<'_> {
@@ -148,14 +150,13 @@ impl Model<'_> {
             turns.for_each(|ending| add(&mut all, placed_year(ending, anchor - 99)));
         }
         add(&mut all, now - 99);
-        // The closest rivals move the one year at either end by a century.
-        match all.first().and_then(|best| best.years) {
-            Some(best) => [best.first + 1, best.last - 100].map(|first| add(&mut all, first)).len(),
-            None => {
-                let fallback = self.weighed(orders.clone(), Some(span(now - 99)));
-                return vec![Reading { cost: f64::INFINITY, ..fallback }];
-            }
+        let Some(best) = all.first().and_then(|best| best.years) else {
+            let fallback = self.weighed(orders.clone(), Some(span(now - 99)));
+            return vec![Reading { cost: f64::INFINITY, ..fallback }];
         };
+        // The closest rivals move the one year at either end by a century.
+        add(&mut all, best.first + 1);
+        add(&mut all, best.last - 100);
         all
     }
 

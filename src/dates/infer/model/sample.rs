@@ -22,7 +22,7 @@ pub struct Entry<'a> {
     pub format: CellFormat,
     /// The index of its format's group.
     pub group: usize,
-    /// Also in the usual orders that the options leave out.
+    /// Its dates, also in the usual orders that the options leave out.
     pub dated: Dated,
     pub run: Run,
     pub text: &'a [u8],
@@ -51,8 +51,8 @@ impl Entry<'_> {
 pub struct Sample<'a> {
     pub entries: Vec<Entry<'a>>,
     pub is_ordered: bool,
-    /// The row of the first run after those that were dropped.
-    pub after_gap: Option<u64>,
+    /// The places between which runs may be missing.
+    pub gap: Option<[(u32, u64); 2]>,
     is_sorted_as_text: bool,
 }
 
@@ -64,25 +64,15 @@ impl<'a> Sample<'a> {
         meanings: &[Meaning],
         group: impl Fn(CellFormat) -> Option<usize>,
     ) -> Self {
-        let (mut reader, mut entries) = (Reader::new(evidence.options().clone()), Vec::new());
+        let (mut reader, mut entries) =
+            (Reader::new(evidence.options().clone()), Vec::<Entry<'_>>::new());
         for (run, text) in runs.iter() {
             reader.seek(run.row);
             let Some((format, dated, style)) = reader.read_widely(text, meanings) else { continue };
             let Some(group) = group(format) else { continue };
-            match entries.last_mut() {
-                Some(Entry { dated: known, run: last, format: own, .. })
-                    if (*own, known.fits, last.input) == (format, dated.fits, run.input)
-                        && !run.starts_table =>
-                {
-                    last.rows = last.rows.saturating_add(run.rows);
-                    last.last_minute = run.last_minute;
-                }
-                last => {
-                    let is_seam =
-                        run.starts_table || last.is_some_and(|e| e.run.input != run.input);
-                    entries.push(Entry { format, group, dated, run, text, style, is_seam });
-                }
-            }
+            let is_seam =
+                run.starts_table || entries.last().is_some_and(|e| e.run.input != run.input);
+            entries.push(Entry { format, group, dated, run, text, style, is_seam });
         }
         mark_changes(&mut entries, |style| Some(style.clock));
         mark_changes(&mut entries, |style| style.is_padded.map(u8::from));
@@ -90,7 +80,7 @@ impl<'a> Sample<'a> {
         Self {
             is_sorted_as_text: texts().is_sorted() || texts().rev().is_sorted(),
             is_ordered: !runs.is_unordered,
-            after_gap: runs.iter().nth(runs.most).filter(|_| runs.has_gap).map(|(run, _)| run.row),
+            gap: runs.gap(),
             entries,
         }
     }

@@ -13,24 +13,27 @@ const TYPO: f64 = 8.3;
 /// The price of the same typo in another place.
 const AGAIN: f64 = 2.0;
 
-/// Two distinct cells may be typos, or one in this many.
-const RATE: usize = 50;
+/// Two runs may be typos, or one in so many: in a damaged reading, and in one that is to be converted.
+pub const OFTEN: usize = 8;
+pub const SELDOM: usize = 50;
 
-/// The price of the cells that `reading` gives no date, unless they are too many for typos.
+/// The price of the cells that `reading` gives no date, unless they are more than one in `rate`.
 ///
-/// A placeholder may be written in any order, so a proof that rests on one must lead clearly.
-pub fn price(model: &Model<'_>, reading: &Reading) -> Option<f64> {
+/// A placeholder may be written in any order. Where only placeholders rule the reading out, its
+/// price is negative, so that the proof stands only if the dates themselves clearly favour it.
+pub fn price(model: &Model<'_>, reading: &Reading, rate: usize) -> Option<f64> {
     let is_misfit = |entry: &&Entry<'_>| !entry.dated.orders.contains(reading.orders[entry.group]);
-    let most = (model.sample.entries.len() / RATE).max(2);
-    let (mut distinct, mut seen, mut has_placeholder) = (BTreeMap::new(), 0, false);
+    let most = (model.sample.entries.len() / rate).max(2);
+    let (mut distinct, mut runs, mut seen, mut has_placeholder) = (BTreeMap::new(), 0, 0, false);
     for entry in model.sample.entries.iter().filter(is_misfit) {
         seen += u64::from(entry.run.rows);
         has_placeholder |= entry.is_placeholder();
         if !entry.is_placeholder() {
             let price = distinct.entry(entry.dated.fits).or_insert(TYPO - AGAIN);
-            *price += AGAIN + f64::from(entry.run.rows).ln();
+            *price += AGAIN + AGAIN * f64::from(entry.run.rows).ln();
+            runs += 1;
         }
-        if distinct.len() > most {
+        if runs > most && distinct.len() > 2 {
             return None;
         }
     }
@@ -48,10 +51,10 @@ pub fn price(model: &Model<'_>, reading: &Reading) -> Option<f64> {
 }
 
 /// That price, and the cost of the dates with each typo put right as well as one number can.
-pub fn cost(model: &Model<'_>, reading: &Reading) -> Option<f64> {
+pub fn cost(model: &Model<'_>, reading: &Reading, rate: usize) -> Option<f64> {
     /// Of the corrections that lie nearest to the rows around them, so many are weighed.
     const TRIED: usize = 3;
-    let price = price(model, reading)?;
+    let price = price(model, reading, rate)?;
     let days: Vec<_> = model.entries().map(|entry| (entry, reading.day(entry))).collect();
     if days.iter().all(|(_, day)| day.is_some()) {
         return Some(price + reading.of_dates.0);

@@ -190,6 +190,18 @@ impl Variant {
         Some(orders)
     }
 
+    /// The parts of `text` in its first order, whether or not that fits. It is `fit` in `order`.
+    #[inline(always)]
+    pub fn written(&self, text: &[u8], rules: &Rules, order: Order, fit: Fit) -> Fit {
+        match &self.numbers {
+            Numbers::Parts(each) => match each.first() {
+                Some(first) if first.order != order || fit.day == 0 => first.read(text, rules),
+                _ => fit,
+            },
+            _ => fit,
+        }
+    }
+
     pub fn style(&self, text: &[u8]) -> Style {
         let parts = if let Numbers::Parts(each) = &self.numbers { each.first() } else { None };
         let spans = parts.into_iter().flat_map(|parts| [parts.day.span(), parts.month.span()]);

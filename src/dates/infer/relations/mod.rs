@@ -45,6 +45,11 @@ impl Relations {
         columns
     }
 
+    /// Says which row is next, as [`Parser::seek`](super::Parser::seek) does.
+    pub fn seek(&mut self, row: u64) {
+        self.readers.iter_mut().for_each(|(_, reader)| reader.reader.seek(row));
+    }
+
     /// Takes in the next row. `cell` gives its text in a column; a null is the empty text.
     pub fn push_row<'a>(&mut self, cell: impl Fn(usize) -> &'a str) {
         self.push_bytes(|column| cell(column).as_bytes());

@@ -142,7 +142,10 @@ impl Neighbour {
                     let written = agrees(fit);
                     let swapped =
                         if fit.swapped() == fit { written } else { agrees(fit.swapped()) };
-                    self.agreements[order as usize].add(fit, [written, swapped], text);
+                    // A misspelt name says nothing about its row.
+                    if value != 0 {
+                        self.agreements[order as usize].add(fit, [written, swapped], text);
+                    }
                     written
                 }
             };
@@ -208,7 +211,7 @@ impl Neighbour {
     /// written or swapped.
     pub fn restating(&self, order: Order) -> Option<&Agreement> {
         let own = &self.agreements[order as usize];
-        let is_rare = own.unexplained <= 1 + own.rows / 50
+        let is_rare = own.unexplained <= 1 + own.rows / 10
             && own.only.iter().all(|way| way.rows == 0 || way.rows > own.unexplained);
         let fewest = self.fewest() + 2 * own.unexplained.min(1) as u32;
         (self.is_telling() && is_rare && own.explained.count() >= fewest).then_some(own)

@@ -15,11 +15,14 @@ pub struct Pair {
     /// Whether the other column should have the later dates.
     is_end: bool,
     /// Whether the headers say which is the start. Otherwise the left one is taken for it.
-    is_named: bool,
+    pub is_named: bool,
     /// By order, the dates that are in order with the other's.
     kept: [Distinct; 6],
     /// By order, those that are not.
     broken: [Distinct; 6],
+    /// By order, those that are not in order once the days and months of both are swapped.
+    #[serde(default)]
+    broken_if_swapped: [Distinct; 6],
 }
 
 impl Pair {
@@ -27,7 +30,8 @@ impl Pair {
     pub fn new(own: (usize, &Header), (column, other): (usize, &Header)) -> Self {
         let is_named = own.1.comes_before(other) || other.comes_before(own.1);
         let is_end = if is_named { own.1.comes_before(other) } else { own.0 < column };
-        Self { column, is_end, is_named, kept: Default::default(), broken: Default::default() }
+        let [kept, broken, broken_if_swapped] = Default::default();
+        Self { column, is_end, is_named, kept, broken, broken_if_swapped }
     }
 
     pub fn push(&mut self, own: &Dated, other: &Dated) {
@@ -44,17 +48,27 @@ impl Pair {
                 false => end.year - start.year,
             };
             let is_kept = (years, end.month, end.day) >= (0, start.month, start.day);
+            let [start, end] = [start.swapped(), end.swapped()];
+            if (years, end.month, end.day) < (0, start.month, start.day) {
+                self.broken_if_swapped[order as usize].add(date);
+            }
             (if is_kept { &mut self.kept } else { &mut self.broken })[order as usize].add(date);
         }
     }
 
     pub fn append(&mut self, next: &mut Self) {
-        let both = self
-            .kept
-            .iter_mut()
-            .chain(&mut self.broken)
-            .zip(next.kept.iter_mut().chain(&mut next.broken));
-        both.for_each(|(own, next)| own.take(next));
+        let own =
+            [&mut self.kept, &mut self.broken, &mut self.broken_if_swapped].into_iter().flatten();
+        let next =
+            [&mut next.kept, &mut next.broken, &mut next.broken_if_swapped].into_iter().flatten();
+        own.zip(next).for_each(|(own, next)| own.take(next));
+    }
+
+    /// The distinct dates that end before they start, if a swap of both columns puts nearly all right.
+    pub fn mended(&self, order: Order) -> u32 {
+        let [broken, left] =
+            [self.broken, self.broken_if_swapped].map(|all| all[order as usize].count());
+        if self.is_named && broken >= 2 + 4 * left { broken - left } else { 0 }
     }
 
     /// Whether the dates are always in order as `order`, and often enough not as `rival`.

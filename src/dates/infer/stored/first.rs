@@ -66,7 +66,7 @@ pub fn migrate((options, input, counts): (Options, u32, Counts)) -> Stored {
     };
     let formats = counts.groups.into_iter().map(format).collect();
     let runs =
-        cells.into_iter().map(|cell| StoredRun(cell.input, cell.row, cell.text, 1, 0, false));
+        cells.into_iter().map(|cell| StoredRun(cell.input, cell.row, cell.text, 1, 0, 0, false));
     let Counts { missing, invalid, words: names, .. } = counts;
     let (runs, has_gap, is_ordered) = (runs.collect(), true, false);
     Stored { options, input, missing, names, formats, invalid, runs, has_gap, is_ordered }

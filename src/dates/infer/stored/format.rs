@@ -64,6 +64,7 @@ pub struct StoredInvalid {
     pub witnesses: Vec<Witness>,
 }
 
-/// The input, row and text of its first cell; its rows; its last minute; whether it starts a table.
+/// The input, row and text of its first cell; its rows; a number that only runs with one date
+/// share, or 0; its last minute; whether it starts a table.
 #[derive(Serialize, Deserialize)]
-pub struct StoredRun(pub u32, pub u64, pub String, pub u32, pub u16, pub bool);
+pub struct StoredRun(pub u32, pub u64, pub String, pub u32, pub u32, pub u16, pub bool);

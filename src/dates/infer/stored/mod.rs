@@ -19,10 +19,18 @@ const MOST_ROWS: u64 = 1 << 48;
 impl Evidence {
     /// The evidence as bytes with a version, which later releases read too.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let runs = self.runs.with(&Default::default());
+        let runs = self.runs.merged(&Default::default());
         let run = |(run, text): (Run, &[u8])| {
             let text = String::from_utf8_lossy(text).into_owned();
-            StoredRun(run.input, run.row, text, run.rows, run.last_minute, run.starts_table)
+            StoredRun(
+                run.input,
+                run.row,
+                text,
+                run.rows,
+                run.date,
+                run.last_minute,
+                run.starts_table,
+            )
         };
         let invalid = |cells: &InvalidCounts| StoredInvalid {
             kind: cells.kind,
@@ -106,12 +114,13 @@ fn restore(stored: Stored) -> Option<Evidence> {
     evidence.input = stored.input;
     evidence.counts.groups = groups.collect::<Option<_>>()?;
     (evidence.counts.missing, evidence.counts.words) = (stored.missing, stored.names);
+    (stored.missing < MOST_ROWS).then_some(())?;
     for StoredInvalid { kind, meaning, rows, witnesses } in stored.invalid {
         witnesses.first().filter(|_| rows < MOST_ROWS)?;
         evidence.counts.invalid.push(InvalidCounts { kind, meaning, rows, witnesses });
     }
-    for StoredRun(input, row, text, rows, last_minute, starts_table) in stored.runs {
-        let run = Run { input, row, rows: rows.max(1), last_minute, starts_table, length: 0 };
+    for StoredRun(input, row, text, rows, date, last_minute, starts_table) in stored.runs {
+        let run = Run { input, row, rows: rows.max(1), date, last_minute, starts_table, length: 0 };
         evidence.runs.add(run, text.as_bytes());
     }
     evidence.runs.has_gap |= stored.has_gap;
@@ -151,5 +160,7 @@ fn restore_group(stored: StoredFormat, options: &Options) -> Option<GroupCounts>
     } = stored.times;
     group.times = Times { has_time, has_month_only, fraction_digits, with_offset, has_no_offset };
     (group.features, group.limits) = (stored.features, stored.limits);
-    (group.rows() > 0).then_some(group)
+    let has_dates =
+        |order| group.reading(order).is_some_and(|own| own.extent.ends(2000).next().is_some());
+    (group.rows() > 0 && group.fitting.iter().all(has_dates)).then_some(group)
 }
