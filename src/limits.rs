@@ -12,6 +12,9 @@ pub const TABLE_COLUMNS: usize = 100_000;
 /// Runs of one date that are weighed at each end of a column.
 pub const RUNS_AT_EACH_END: usize = 2048;
 
+/// The same where rows have no order, and so a sample will do.
+pub const RUNS_WITHOUT_ORDER: usize = 128;
+
 /// A table with more columns of dates than this shares out so many runs among them.
 pub const FULLY_WEIGHED_COLUMNS: usize = 64;
 pub const RUNS_IN_WIDE_TABLE: usize = 1 << 16;

@@ -13,7 +13,7 @@ import pytest
 import unriddle
 
 SWAPPED = [f"2021-{day:02}-03" for day in range(7, 13)] + [f"{d}/03/2021" for d in range(13, 19)]
-JOINED = [f"{d}/03/2021" for d in range(24, 32)] + [f"04/0{d}/2021" for d in range(1, 8)]
+JOINED = [f"{d}/03/2021" for d in range(5, 32)] + [f"04/0{d}/2021" for d in range(1, 8)]
 LOG = [f"0{day}/0{month}/2021" for month in (3, 4) for day in range(1, 9)]
 
 
@@ -42,7 +42,7 @@ def test_each_piece_of_advice_is_python_that_settles_it(name, texts, ways, other
     assert all(
         f'row {cell.row}: "{texts[cell.row]}"' in message for cell in refusal.value.witnesses
     )
-    keyword = r'''\w+=(?:\{.*?\}|\(.*?\)|\[.*?\]|"\w+"|True)'''
+    keyword = r"""\w+=(?:\{.*?\}|\(.*?\)|\[.*?\]|"\w+"|True)"""
     advice = re.findall(f"{keyword}(?:, {keyword})*", message)[:ways]
     assert len(advice) == ways
     for keywords in (eval(f"dict({text})") for text in advice):
@@ -131,11 +131,11 @@ def test_a_language_is_never_assumed():
 
 
 def test_each_part_of_a_join_is_read_in_its_own_order():
-    days = [date(2021, 3, d) for d in range(24, 32)] + [date(2021, 4, d) for d in range(1, 8)]
-    with pytest.raises(unriddle.Undecided, match=r"switch_at=\[8\]"):
+    days = [date(2021, 3, d) for d in range(5, 32)] + [date(2021, 4, d) for d in range(1, 8)]
+    with pytest.raises(unriddle.Undecided, match=r"switch_at=\[27\]"):
         unriddle.to_dates(JOINED, guess=True)
-    assert unriddle.to_dates(JOINED, switch_at=8) == days
-    parts = [unriddle.Evidence(part=n).update(JOINED[8 * n : 8 * n + 8]) for n in (1, 0)]
+    assert unriddle.to_dates(JOINED, switch_at=27) == days
+    parts = [unriddle.Evidence(part=n).update(JOINED[27 * n : 27 * n + 27]) for n in (1, 0)]
     assert parts[0].merge(parts[1]).finish().verdict == "undecided"
 
 

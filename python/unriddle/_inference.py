@@ -124,7 +124,9 @@ class Inference:
 
         def judged(evidence: _native.Evidence) -> Inference:
             survey = _native.Survey([(evidence, header, is_chosen, has_date_objects)])
-            return Inference(survey, 0, survey.findings([names_of(self.name)])[0], self.name, located)
+            return Inference(
+                survey, 0, survey.findings([names_of(self.name)])[0], self.name, located
+            )
 
         own, header, is_chosen, has_date_objects = self._survey.columns[self._index]
         before, after = judged(own), judged(own.updated(column.readable_cells(), _LAST_PART, 0))

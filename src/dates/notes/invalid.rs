@@ -39,6 +39,9 @@ impl Subjects<'_> {
                     From.is("PATTERN")
                 )
             }
+            FaultKind::UnknownWord if text.contains(':') => {
+                text!("correct it, or put an offset for the name of a zone")
+            }
             FaultKind::MixedSeparators => text!("use one separator twice, as in 25/03/2021"),
             FaultKind::TrailingText => {
                 text!(

@@ -19,14 +19,15 @@ impl Extent {
     /// Whether adding `fit` would change nothing.
     #[inline(always)]
     pub fn holds(&self, fit: Fit) -> bool {
-        let is_within = |a: Fit, b: Fit| (a.key() <= fit.key()) & (fit.key() <= b.key());
-        match (fit.is_open(), &self.known) {
-            (false, Some([first, last])) => is_within(first.0, last.0),
-            (false, None) => false,
-            (true, _) => {
-                matches!(self.open.get(fit.year as usize), Some(Some(([a, b], _))) if is_within(*a, *b))
-            }
-        }
+        let (first, last) = match (fit.is_open(), &self.known) {
+            (false, Some([first, last])) => (first.0, last.0),
+            (false, None) => return false,
+            (true, _) => match self.open.get(fit.year as usize) {
+                Some(&Some(([first, last], _))) => (first, last),
+                _ => return false,
+            },
+        };
+        (first.key() <= fit.key()) & (fit.key() <= last.key())
     }
 
     /// `fit` is a real date.

@@ -89,6 +89,7 @@ impl Evidence {
     /// that has two cells with one input and one row is taken so too.
     pub fn forget_row_order(&mut self) {
         self.runs.is_unordered = true;
+        self.runs.most = self.runs.most.min(limits::RUNS_WITHOUT_ORDER);
     }
 
     /// Makes it keep only its share of cells, as one of so many `columns` of a table.
@@ -97,6 +98,12 @@ impl Evidence {
         if columns > limits::FULLY_WEIGHED_COLUMNS {
             self.runs.most = (limits::RUNS_IN_WIDE_TABLE / columns).max(4);
         }
+    }
+
+    /// The runs that the model weighs. Among them is each cell that first rules out an order.
+    pub(super) fn weighed_runs(&self) -> Runs {
+        let firsts = self.counts.groups.iter().flat_map(GroupCounts::tallies);
+        self.runs.weighed(firsts.map(|(_, cells)| &cells.first))
     }
 
     /// Frees what only pushing more cells would need.
@@ -163,7 +170,12 @@ impl Evidence {
         let group = self.counts.groups.get_mut(variant.group? as usize)?;
         let order = group.sole_order()?;
         let (fit, time) = variant.read_usual(pushed.text, rules, order)?;
-        group.add_again(order, fit, variant.usual_orders(pushed.text, rules, order)?, pushed)?;
+        group.add_again(
+            order,
+            fit,
+            variant.usual_orders(pushed.text, rules, order, fit)?,
+            pushed,
+        )?;
         let minute = time.map_or(0, |time| time.minute_of_day());
         self.runs.push(
             pushed,

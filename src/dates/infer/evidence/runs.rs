@@ -200,8 +200,8 @@ impl Runs {
         merged
     }
 
-    /// The runs that the model weighs, in order.
-    pub fn weighed(&self) -> Self {
+    /// The runs that the model weighs, in order. The `needed` cells are put back if they were dropped.
+    pub fn weighed<'a>(&self, needed: impl Iterator<Item = &'a Witness>) -> Self {
         let own = self.merged(&Self::default());
         let mut all: Vec<_> = own.iter().collect();
         all.dedup_by(|(next, _), (kept, _)| {
@@ -217,7 +217,17 @@ impl Runs {
         let Self { most, has_gap, is_unordered, .. } = own;
         let mut weighed = Self { most, has_gap, is_unordered, ..Self::default() };
         weighed.fill(all, most);
-        weighed
+        let mut all: Vec<_> = weighed.iter().collect();
+        for cell in needed.filter(|_| weighed.has_gap) {
+            let (length, Witness { input, row, .. }) = (cell.text.len().min(u8::MAX.into()), *cell);
+            if let Err(at) = all.binary_search_by_key(&(input, row), |(run, _)| run.place()) {
+                let run = Run { input, row, rows: 1, length: length as u8, ..Run::default() };
+                all.insert(at, (run, &cell.text.as_bytes()[..length]));
+            }
+        }
+        let mut whole = Self { most, has_gap: weighed.has_gap, is_unordered, ..Self::default() };
+        whole.fill(all, usize::MAX / 2);
+        whole
     }
 
     fn fill(&mut self, all: Vec<(Run, &[u8])>, end: usize) {

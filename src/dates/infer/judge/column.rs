@@ -44,7 +44,7 @@ impl<'a> OpenColumn<'a> {
             InvalidCounts { meaning: None, ..cells.clone() }.merge_into(&mut invalid);
         }
         let dates = || {
-            let runs = column.evidence.runs.weighed();
+            let runs = column.evidence.weighed_runs();
             let is_date = |format: CellFormat| (!format.is_number()).then_some(0);
             let sample = Sample::new(column.evidence, &runs, &names.meanings, is_date);
             sample.entries.iter().map(|entry| entry.dated).collect()

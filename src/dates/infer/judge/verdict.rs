@@ -37,7 +37,7 @@ pub fn of_column(
     objections.doubts.extend(column.names.doubt.take().filter(|_| column.skipped.is_none()));
     let (mut groups, mut first_year) = (Vec::with_capacity(column.groups.len()), 0);
     if !column.groups.is_empty() {
-        let (runs, selection) = (evidence.runs.weighed(), column.selection());
+        let (runs, selection) = (evidence.weighed_runs(), column.selection());
         let group_of = |format: CellFormat| selection.group_of(format);
         let sample = Sample::new(evidence, &runs, &column.names.meanings, group_of);
         let given = column.groups.iter().enumerate().map(|(at, group)| {

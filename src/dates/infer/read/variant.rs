@@ -175,15 +175,22 @@ impl Variant {
         Some((fit, Some(clock.read(text).filter(|time| time.hour < 24 && time.second < 60)?)))
     }
 
-    /// The orders that fit a cell which [`Self::read_usual`] has read in `order`. `None` if it takes
+    /// The orders that fit a cell which [`Self::read_usual`] has read as `fit` in `order`. `None` if it takes
     /// the calendar to tell.
     #[inline(always)]
-    pub fn usual_orders(&self, text: &[u8], rules: &Rules, order: Order) -> Option<Orders> {
+    pub fn usual_orders(
+        &self,
+        text: &[u8],
+        rules: &Rules,
+        order: Order,
+        fit: Fit,
+    ) -> Option<Orders> {
         let Numbers::Parts(each) = &self.numbers else { return None };
         let mut orders = Orders::only(order);
         for parts in each {
             if parts.order != order {
-                let fit = Some(parts.read(text, rules)).filter(|fit| !fit.is_leap_day())?;
+                let fit = Some(parts.read_again(text, rules, order, fit))
+                    .filter(|fit| !fit.is_leap_day())?;
                 orders.0 |= u8::from(fit.may_exist()) << parts.order as u8;
             }
         }
@@ -195,7 +202,8 @@ impl Variant {
     pub fn written(&self, text: &[u8], rules: &Rules, order: Order, fit: Fit) -> Fit {
         match &self.numbers {
             Numbers::Parts(each) => match each.first() {
-                Some(first) if first.order != order || fit.day == 0 => first.read(text, rules),
+                Some(first) if fit.day == 0 => first.read(text, rules),
+                Some(first) if first.order != order => first.read_again(text, rules, order, fit),
                 _ => fit,
             },
             _ => fit,
@@ -246,6 +254,17 @@ impl Variant {
 }
 
 impl Parts {
+    /// Like [`Self::read`], for a text that is `fit` in another `order`.
+    #[inline(always)]
+    fn read_again(&self, text: &[u8], rules: &Rules, order: Order, fit: Fit) -> Fit {
+        match (self.order, order) {
+            (Order::Dmy, Order::Mdy) | (Order::Mdy, Order::Dmy) => {
+                Fit { month: fit.day, day: fit.month, ..fit }
+            }
+            _ => self.read(text, rules),
+        }
+    }
+
     #[inline(always)]
     pub fn read(&self, text: &[u8], rules: &Rules) -> Fit {
         let written = u16::from(self.year[0].read(text)) * 100 + u16::from(self.year[1].read(text));

@@ -69,7 +69,18 @@ pub fn migrate((options, input, counts): (Options, u32, Counts)) -> Stored {
         cells.into_iter().map(|cell| StoredRun(cell.input, cell.row, cell.text, 1, 0, 0, false));
     let Counts { missing, invalid, words: names, .. } = counts;
     let (runs, has_gap, is_ordered) = (runs.collect(), true, false);
-    Stored { options, input, missing, names, formats, invalid, runs, has_gap, is_ordered }
+    Stored {
+        options,
+        input,
+        missing,
+        names,
+        formats,
+        invalid,
+        runs,
+        runs_at_each_end: usize::MAX,
+        has_gap,
+        is_ordered,
+    }
 }
 
 fn migrate_order(order: Order, Reading { days, differs_from, patterns }: Reading) -> StoredOrder {

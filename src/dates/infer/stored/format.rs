@@ -17,6 +17,7 @@ pub struct Stored {
     pub formats: Vec<StoredFormat>,
     pub invalid: Vec<StoredInvalid>,
     pub runs: Vec<StoredRun>,
+    pub runs_at_each_end: usize,
     pub has_gap: bool,
     pub is_ordered: bool,
 }

@@ -46,6 +46,7 @@ impl Evidence {
             formats: self.counts.groups.iter().map(store).collect(),
             invalid: self.counts.invalid.iter().map(invalid).collect(),
             runs: runs.iter().map(run).collect(),
+            runs_at_each_end: runs.most,
             has_gap: runs.has_gap,
             is_ordered: !runs.is_unordered,
         })
@@ -119,6 +120,7 @@ fn restore(stored: Stored) -> Option<Evidence> {
         witnesses.first().filter(|_| rows < MOST_ROWS)?;
         evidence.counts.invalid.push(InvalidCounts { kind, meaning, rows, witnesses });
     }
+    evidence.runs.most = stored.runs_at_each_end.clamp(1, evidence.runs.most);
     for StoredRun(input, row, text, rows, date, last_minute, starts_table) in stored.runs {
         let run = Run { input, row, rows: rows.max(1), date, last_minute, starts_table, length: 0 };
         evidence.runs.add(run, text.as_bytes());
