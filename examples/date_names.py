@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from babel import Locale
 from babel.core import get_cldr_version
 
-# Where a name has several meanings and no row decides, the first five languages keep theirs.
+# These languages are the commonest, so more of their shortened names are taken.
 FIRST = ["en", "pl", "de", "fr", "es"]
 OTHERS = """af ar be bg bn bs ca cs da el et fa fi gl he hi hr hu id is it ja ko lt lv mk ms nb nl
-pt ro ru sk sl sq sr sv sw th tr uk zh"""
+pt ro ru sk sl sq sr sv sw th tr uk zh vi"""
 
 # Regions and scripts that have names of their own.
 VARIANTS = {
@@ -36,6 +36,7 @@ EXTRA = {
     | {"suffix": ["r", "roku"]},
     "de": {"m1": ["jaenner"], "m2": ["feber"], "m3": ["maerz", "mrz"]},
     "es": {"filler": ["del"]},
+    "he": {f"m{n}": ["ב" + name] for n, name in Locale("he").months["format"]["wide"].items()},
     "ru": {"suffix": ["года"]},
     "uk": {"suffix": ["року"]},
 }
@@ -72,6 +73,23 @@ def add_literals(table: Table, locale: Locale) -> None:
     table["suffix"].update(literals(re.split(r"[dMy]+(?=(?:[^']*'[^']*')*[^']*$)", date)[-1]))
 
 
+def add_halves(table: Table, locale: Locale) -> None:
+    """The words for a.m. and p.m., without their dots and spaces."""
+    for width in ("wide", "abbreviated"):
+        for half in ("am", "pm"):
+            name = re.sub(r"[.\s]", "", locale.day_periods["format"][width].get(half, "")).lower()
+            if is_usable(name, 2) and name not in ("am", "pm"):
+                table[half].add(name)
+
+
+def drop_ambiguous_halves(tables: list[Table]) -> None:
+    """A word that is the morning in one language and the afternoon in another says nothing."""
+    am, pm = (set[str]().union(*(table[half] for table in tables)) for half in ("am", "pm"))
+    for table in tables:
+        table["am"] -= pm
+        table["pm"] -= am
+
+
 def add_locale(table: Table, locale: Locale) -> None:
     is_east_asian = locale.language in EAST_ASIAN
     for context in ("format", "stand-alone"):
@@ -88,6 +106,7 @@ def add_locale(table: Table, locale: Locale) -> None:
             table[half].update(n[half] for n in widths if not n.get(half, "").isascii())
     else:
         add_literals(table, locale)
+        add_halves(table, locale)
 
 
 def add_prefixes(table: Table, kind: str, longest: int, known: list[Table]) -> None:
@@ -115,6 +134,7 @@ def table_of(language: str) -> Table:
 
 def main() -> None:
     tables = {language: table_of(language) for language in FIRST + OTHERS.split()}
+    drop_ambiguous_halves(list(tables.values()))
     for language, table in tables.items():
         rivals = [table] if language in FIRST else list(tables.values())
         add_prefixes(table, "m", 6 if language in FIRST else 4, rivals)

@@ -25,6 +25,7 @@ pub struct Findings {
     has_times: bool,
     fraction_digits: u8,
     with_offset: Option<Witness>,
+    with_zone_name: Option<Witness>,
     has_no_offset: bool,
     /// What each settled group's reading rests on.
     grounds: Vec<String>,
@@ -71,6 +72,8 @@ impl Findings {
             fraction_digits: precision.fraction_digits,
             with_offset: (precision.with_offset.as_ref())
                 .map(|cell| Witness::new(cell, "has an offset".to_owned())),
+            with_zone_name: (precision.with_zone_name.as_ref())
+                .map(|cell| Witness::new(cell, "names a zone".to_owned())),
             has_no_offset: precision.has_no_offset,
             grounds: settled.map(|group| subjects.grounds(group).spelled(&Keywords)).collect(),
             decision: subjects.decision(column, "made null").into(),

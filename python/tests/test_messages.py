@@ -107,8 +107,6 @@ def test_a_placeholder_that_becomes_null_warns():
 @pytest.mark.parametrize(
     ("text", "keywords", "advice"),
     [
-        ("2021-03-25 10:00 EST", {}, "put an offset"),
-        ("Thu Mar 25 10:00:00 EST 2021", {}, "put an offset"),
         ("25/03/2021", {"order": "mdy"}, "widen order"),
         ("25/03/68", {"years": 1950}, "widen years"),
         ("1616630400000", {"format": "unix"}, 'say format="unix-ms"'),
@@ -118,6 +116,14 @@ def test_a_placeholder_that_becomes_null_warns():
 def test_advice_fits_the_cell(text, keywords, advice):
     with pytest.raises(unriddle.InvalidDate, match=advice):
         unriddle.to_dates([text], **keywords)
+
+
+@pytest.mark.parametrize("text", ["2021-03-25 10:00 EST", "Thu Mar 25 10:00:00 EST 2021"])
+def test_the_name_of_a_zone_is_never_dropped_unasked(text):
+    for keywords in [{}, {"offsets": "utc"}]:
+        with pytest.raises(unriddle.Undecided, match='offsets="drop" gives the local times'):
+            unriddle.to_dates([text], **keywords)
+    assert unriddle.to_dates([text], offsets="drop") == [datetime(2021, 3, 25, 10)]
 
 
 def test_seconds_read_as_milliseconds_get_a_warning():

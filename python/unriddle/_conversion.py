@@ -22,6 +22,10 @@ OFFSET_WAYS = (
     'offsets="utc" takes times without an offset for UTC',
     'offsets="drop" keeps each time as written, without its offset',
 )
+ZONE_WAYS = (
+    'offsets="drop" gives the local times',
+    "for instants, replace each name with its offset, or localise the local times",
+)
 TO_ACCEPT_UTC = 'offsets="utc" accepts instants in UTC'
 TO_MICROSECONDS = ('unit="us" cuts times to microseconds',)
 
@@ -182,6 +186,11 @@ def _open_questions(job: Job) -> tuple[str, Sequence[Note]] | None:
     notes = found._obstacles if target["guess"] else found._questions
     if notes:
         return "\n".join(map(str, notes)), notes
+    asks_local_times = target["mixes_offsets"] and not target["is_instant"]
+    if found._with_zone_name and found._found["has_no_offset"] and not asks_local_times:
+        heading = f"{found._subject} names zones, whose offsets are never guessed"
+        note = Note(heading, (found._with_zone_name,), ZONE_WAYS)
+        return str(note), [note]
     is_mixed = found._found["has_no_offset"] and not target["mixes_offsets"]
     if found._with_offset and is_mixed and target["is_instant"]:
         note = Note(

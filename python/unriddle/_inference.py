@@ -72,6 +72,7 @@ class Inference:
         self._invalid = notes(found["invalid"])
         self._warnings = notes(found["warnings"])
         self._with_offset = locate(found["with_offset"]) if found["with_offset"] else None
+        self._with_zone_name = locate(found["with_zone_name"]) if found["with_zone_name"] else None
         self._subject = subject(name)
 
         self.name = name

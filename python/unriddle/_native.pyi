@@ -46,6 +46,7 @@ class Findings(TypedDict):
     has_times: bool
     fraction_digits: int
     with_offset: Witness | None
+    with_zone_name: Witness | None
     has_no_offset: bool
     grounds: list[str]
     decision: Note

@@ -1,7 +1,7 @@
 """Dates in Spark DataFrames. The executors need this package too.
 
 The executors gather evidence, the driver merges it, and the executors convert. Only a sample of
-cells reaches the driver, and neither the partitions nor the order of the rows can change the answer.
+cells reaches the driver. Neither the partitions nor the order of the rows can change the answer.
 """
 
 from __future__ import annotations

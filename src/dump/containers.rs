@@ -7,7 +7,7 @@ use serde::de::value::{self, StrDeserializer};
 
 use crate::Error;
 use crate::tables::container::{CellList, Need};
-use crate::tables::log::{follower, follower::Follower, place::Place, zone_name};
+use crate::tables::log::{follower, follower::Follower, place::Place};
 use crate::tables::overrides::{FileSettings, Kind, Overrides};
 use crate::tables::passes::chunks::{Buffers, ChunkReader};
 use crate::tables::store::{Store, Unpacking};
@@ -44,6 +44,7 @@ pub fn leads(line: &[u8], at: usize) -> Vec<&'static str> {
     let rule = |place| match place {
         Place::Start(_) => "at-start",
         Place::After(..) => "after-cue",
+        Place::Column(_) => "in-column",
         Place::Words(_) => "after-words",
     };
     Place::all_of(line, at).into_iter().map(rule).collect()
@@ -56,7 +57,6 @@ pub fn followers(rest: &[u8]) -> Vec<&'static str> {
         matches!(Follower::of(rest), Follower::Separator(_)).then_some("separator"),
         follower::is_day_part_after(rest).then_some("day-part-after"),
         follower::is_day_part_before(rest).then_some("day-part-before"),
-        zone_name::find(&[b"Thu Mar 25 14:30:05", rest].concat()).map(|_| "inner-zone"),
     ];
     rules.into_iter().flatten().collect()
 }

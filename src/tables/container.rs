@@ -62,6 +62,11 @@ pub trait Container: Send + Sync {
         false
     }
 
+    /// Whether the cell's row has more fields or fewer than the header, so that it may be in another column.
+    fn is_shifted(&self, _chunk: Chunk<'_>, _cell: Cell) -> bool {
+        false
+    }
+
     /// Looks for other tables at the offsets in `breaks`. If it finds any, the bodies have changed.
     /// It may also clear `columns`, if the pass has shown that they are to be cut up otherwise.
     fn find_tables(

@@ -196,7 +196,8 @@ impl JudgedFile<'_> {
         needs: &mut Vec<Need>,
         pooled: &Pooled,
     ) -> Result<bool, Error> {
-        let selected = round.settings.in_file(&self.table.columns.in_order())?;
+        let sheet = self.table.store.origin.sheet.as_ref();
+        let selected = round.settings.in_file(&self.table.columns.in_order(), sheet)?;
         let offset = |line: u64| Ok((line, self.table.offset_of_line(line)?));
         let offsets: HashMap<u64, u64> =
             round.settings.switch_lines().map(offset).collect::<Result<_, Error>>()?;

@@ -32,7 +32,11 @@ pub fn container(
             Ok(Box::new(super::json::Json::open(store, head.chunk(), overrides.columns, columns)))
         }
         #[cfg(feature = "text")]
-        Some(Kind::Text) => {
+        _ if kind.map_or_else(
+            || super::log::unflagged::has_split_stamps(head.whole_lines()),
+            |kind| kind == Kind::Text,
+        ) =>
+        {
             Ok(Box::new(super::log::Log::open(store, &head, overrides.format, columns)?))
         }
         Some(_) => {
@@ -40,11 +44,7 @@ pub fn container(
                 .with_help("install unriddle with its default features")
                 .into())
         }
-        None => {
-            #[cfg(feature = "text")]
-            super::log::unflagged::refuse_split_stamps(head.whole_lines())?;
-            csv()
-        }
+        None => csv(),
     }
 }
 

@@ -11,11 +11,12 @@ use super::columns::FileColumn;
 use super::layout::{Layout, OrderList, Rule};
 use super::overrides::{FileSettings, Kind, Overrides};
 use super::selector::{Selector, Wanted};
-use super::store::Unpacking;
+use super::store::{SheetFacts, Unpacking};
 use crate::Error;
 use crate::dates::infer::{
     Calendar, GivenFormat, Language, Options, Policy, Serials, Swaps, Years,
 };
+use crate::report::{Code, shorten};
 
 /// What the user says about the dates. Each field is the flag of its name.
 #[derive(Default)]
@@ -78,6 +79,7 @@ pub struct Settings {
 
 /// The settings, with their columns looked up in one file.
 pub(super) struct Selected<'a> {
+    serials_from_1904: bool,
     settings: &'a Settings,
     chosen: Vec<Selector<'a>>,
     scopes: Vec<Option<Selector<'a>>>,
@@ -162,14 +164,30 @@ impl Settings {
     }
 
     /// `known` are the columns that the file's first rows have.
-    pub(super) fn in_file(&self, known: &[(u32, FileColumn)]) -> Result<Selected<'_>, Error> {
+    pub(super) fn in_file(
+        &self,
+        known: &[(u32, FileColumn)],
+        sheet: Option<&SheetFacts>,
+    ) -> Result<Selected<'_>, Error> {
         let chosen = self.chosen.iter().map(|wanted| wanted.among(known));
         let scopes = self.rules.iter().map(|(scope, _)| scope.as_ref().map(|one| one.among(known)));
-        Ok(Selected {
+        let selected = Selected {
             settings: self,
+            serials_from_1904: sheet.is_some_and(|sheet| sheet.is_1904),
             chosen: chosen.collect::<Result<_, _>>()?,
             scopes: scopes.map(Option::transpose).collect::<Result<_, _>>()?,
-        })
+        };
+        // A real date reaches the cell grammar as ISO text, so nothing else protects it.
+        let is_misread = |column: &&FileColumn| {
+            let has_dates = sheet
+                .zip(column.name.number)
+                .is_some_and(|(sheet, number)| sheet.date_columns.contains(&number));
+            has_dates && selected.of(column).options.misreads_iso()
+        };
+        match known.iter().map(|(_, column)| column).find(is_misread) {
+            Some(column) => Err(real_dates_misread(&column.name.name)),
+            None => Ok(selected),
+        }
     }
 }
 
@@ -179,6 +197,7 @@ impl Selected<'_> {
             column.is_chosen || self.chosen.iter().any(|selector| selector.matches(column));
         let is_left_out = !is_chosen && !self.chosen.is_empty();
         let (mut options, mut formats) = (Options::new(self.settings.current_year), None);
+        options.serials_from_1904 = self.serials_from_1904;
         for (scope, (_, rule)) in self.scopes.iter().zip(&self.settings.rules) {
             if !is_left_out && scope.as_ref().is_none_or(|selector| selector.matches(column)) {
                 rule.apply(&mut options);
@@ -202,6 +221,12 @@ impl Selected<'_> {
             None => Ok(()),
         }
     }
+}
+
+fn real_dates_misread(column: &str) -> Error {
+    let text =
+        format!("`{}` has real dates, which must not be read as year, day, month", shorten(column));
+    Error::new(Code::UsageArguments, text).with_help("give that order to columns of text only, as in --order NAME=ydm;\nif the real dates are swapped, say --unswap")
 }
 
 /// A rule for each value of a flag. Those for one column come last, so that they override.

@@ -184,6 +184,13 @@ fn serials() -> impl TypedValueParser<Value = Serials> {
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or("write a name that browsers know, such as utf-8, windows-1250, shift_jis or gbk")
+    match Encoding::for_label_no_replacement(label.as_bytes()) {
+        Some(encoding) if encoding == encoding_rs::ISO_2022_JP => {
+            Err("its letters are made of bytes such as `,` and `\"`; save the file as UTF-8")
+        }
+        Some(encoding) => Ok(encoding),
+        None => {
+            Err("write a name that browsers know, such as utf-8, windows-1250, shift_jis or gbk")
+        }
+    }
 }

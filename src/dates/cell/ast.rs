@@ -11,6 +11,8 @@ pub struct Cell {
     pub weekday: Option<Name>,
     pub form: Form,
     pub clock: Option<Clock>,
+    /// The name of a zone that says more than the offset, if there is one. It is never interpreted.
+    pub zone_name: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +33,8 @@ pub enum Part {
     /// A number marked as the year, as in `'21`.
     Year(Number),
     Month(Name),
+    /// A year of a Japanese era: the year before the era's first, and a number unless it is that first.
+    Era(i16, Option<Number>, Span),
 }
 
 /// A word from the table of names, and where it stands.
@@ -53,6 +57,8 @@ pub struct Clock {
     /// The hours that it adds: 0 or 12.
     pub meridiem: Option<(u8, Span)>,
     pub zone: Option<Zone>,
+    /// The name of a zone right after it, in the middle of a stamp.
+    pub zone_name: Option<Span>,
 }
 
 /// UTC, or an offset from it.
@@ -74,6 +80,7 @@ impl Part {
         match self {
             Self::Number(number) | Self::Ordinal(number) | Self::Year(number) => number.span,
             Self::Month(name) => name.span,
+            Self::Era(.., span) => span,
         }
     }
 }

@@ -404,6 +404,9 @@ pub struct Precision {
     pub fraction_digits: u8,
     /// The first cell with an offset from UTC.
     pub with_offset: Option<Witness>,
+    /// The first cell with the name of a zone, such as `CET`. A name is never taken for an offset, so
+    /// without one the [`Value`](super::Value) is the local time.
+    pub with_zone_name: Option<Witness>,
     /// Whether any lacks an offset.
     pub has_no_offset: bool,
 }

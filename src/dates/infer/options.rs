@@ -29,6 +29,10 @@ pub struct Options {
     pub language: Option<Language>,
     /// How to read a spreadsheet's serial numbers. Without it they are invalid.
     pub serials: Option<Serials>,
+    /// Whether serial numbers count days from 1904, as in some workbooks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub serials_from_1904: bool,
+
     /// What to do if the series of dates suggests that days and months are swapped, in all rows or
     /// in some. Without it they are kept where one order or a format is given, and doubted otherwise.
     pub swaps: Option<Swaps>,
@@ -55,7 +59,7 @@ pub enum Calendar {
     Other,
 }
 
-/// How to read a spreadsheet's serial numbers, which count days in the 1900 date system.
+/// How to read a spreadsheet's serial numbers, which count days.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -101,11 +105,21 @@ impl Options {
             calendar: None,
             language: None,
             serials: None,
+            serials_from_1904: false,
             swaps: None,
             switches: Vec::new(),
             format: None,
             current_year,
         }
+    }
+
+    /// Whether the day of `2001-02-03` would be read as its month.
+    #[cfg(feature = "tables")]
+    pub(crate) fn misreads_iso(&self) -> bool {
+        let misreads = |format: &GivenFormat| {
+            format.read(b"2001-02-03").is_some_and(|value| value.date.day() != 3)
+        };
+        self.format.as_ref().map_or(self.orders.contains(&Order::Ydm), misreads)
     }
 
     pub(super) fn order_set(&self) -> Orders {

@@ -105,7 +105,8 @@ impl Parser {
         let (template, rules) = self.reader.reader.known(text)?;
         let variant = template.variants.first()?;
         let plan = self.groups.get(variant.group? as usize)?;
-        if plan.has_year_column || plan.is_unswapped || !rules.options.switches.is_empty() {
+        let is_unusual = !rules.options.switches.is_empty() || !template.zone_name.is_empty();
+        if plan.has_year_column || plan.is_unswapped || is_unusual {
             return None;
         }
         let (fit, time) = variant.read_usual(text, rules, plan.order)?;
@@ -131,6 +132,11 @@ impl Parser {
         };
         let date = if plan.is_unswapped { Fit::from(date).swapped().date(0)? } else { date };
         Some((Value { date, time: dated.time, is_month: dated.is_month }, margins))
+    }
+
+    /// The name of a zone in `text`, with any spaces before it. It is no part of the [`Value`].
+    pub(crate) fn zone_name<'a>(&'a mut self, text: &'a [u8]) -> &'a [u8] {
+        self.reader.zone_name(text)
     }
 
     /// Why [`Self::read`] gives nothing for `text`. `None` if it is a missing value.

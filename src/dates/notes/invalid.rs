@@ -39,15 +39,10 @@ impl Subjects<'_> {
                     From.is("PATTERN")
                 )
             }
-            FaultKind::UnknownWord if text.contains(':') => {
-                text!("correct it, or put an offset for the name of a zone")
-            }
+
             FaultKind::MixedSeparators => text!("use one separator twice, as in 25/03/2021"),
             FaultKind::TrailingText => {
-                text!(
-                    "remove it, put an offset for the name of a zone, or give the whole form with {}",
-                    From.is("PATTERN")
-                )
+                text!("remove it, or give the whole form with {}", From.is("PATTERN"))
             }
             FaultKind::PartWidth | FaultKind::YearWidth => {
                 text!("a day or a month has one or two digits, and a year has two or four")

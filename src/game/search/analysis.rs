@@ -1,6 +1,6 @@
 //! What a search is asked, and what it answers.
 
-/// How much to find out about a position. [`Solver`] and [`Analysis`] each show one in use.
+/// How much to find out about a position. [`Solver`](super::Solver) and [`Analysis`] each show one in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -12,13 +12,13 @@ pub enum Goal {
     Outcome,
 }
 
-/// Why a search ended before it reached its goal. [`Control`] has an example.
+/// Why a search ended before it reached its goal. [`Control`](super::Control) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
-    /// It needed more than its [`Limits`] allow, or more than the system would give.
+    /// It needed more than its [`Limits`](super::Limits) allow, or more than the system would give.
     Memory,
-    /// [`Control::stop`] was called.
+    /// [`Control::stop`](super::Control::stop) was called.
     Requested,
 }
 

@@ -5,8 +5,8 @@
 //! *gain* is the cost of the notes by chance less that of its text. Its *score* is its gain less
 //! its price.
 //!
-//! [`keys`], [`trials`] and [`substitution`] propose readings, [`scoring`] holds them against
-//! [`chance`], [`ranking`] orders them, and [`verdict`] judges the best.
+//! `keys`, `trials` and `substitution` propose readings, `scoring` holds them against
+//! `chance`, `ranking` orders them, and `verdict` judges the best.
 
 mod chance;
 mod cost;

@@ -1,7 +1,7 @@
 //! Schemes: which notes spell which characters.
 //!
 //! `syntax` parses the text of a scheme and `build` checks it. [`decode`] is the interpreter of
-//! melodies, [`errors`] and [`marks`] hold its messages, and [`encode`] goes the other way.
+//! melodies, `errors` and `marks` hold its messages, and [`encode`] goes the other way.
 
 mod build;
 mod built_in;

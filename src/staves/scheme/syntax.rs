@@ -41,7 +41,7 @@ pub enum Statement {
     Version(u64),
     About(String),
     Notes(Vec<(Notes, Span)>),
-    /// A note, and a mode from [`MODES`].
+    /// A note, and a mode from `MODES`.
     Tonic(Pitch, u8),
     Row(Vec<(Condition, Span)>, Vec<Option<char>>),
     IgnoresAccidentals(bool),

@@ -121,9 +121,13 @@ fn header_below(
         {
             return Some((index, false));
         }
+        let is_dated_elsewhere = |row: &&Row| {
+            row.columns_of(look).all(|column| data.look(column) != look)
+                && data.columns_of(look).all(|column| row.look(column) == Look::Word)
+        };
         let is_title = above.is_none()
             && titles.len() <= MOST_DATED_TITLES
-            && (is_named || is_apart && is_wider);
+            && (is_named || is_apart && is_wider || titles.iter().all(is_dated_elsewhere));
         is_title.then_some((index, true))
     })
 }

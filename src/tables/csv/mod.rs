@@ -187,6 +187,12 @@ impl Container for Csv {
         }
     }
 
+    fn is_shifted(&self, chunk: Chunk<'_>, cell: Cell) -> bool {
+        let row = Stretch::from(chunk).part(cell.row as usize..chunk.bytes.len());
+        self.section(chunk)
+            .is_some_and(|section| row.first_row(self.delimiter).len() != section.ids.len())
+    }
+
     fn find_tables(
         &mut self,
         store: &Store,

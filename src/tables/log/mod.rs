@@ -9,7 +9,6 @@ mod style;
 mod times;
 mod typo;
 pub mod unflagged;
-pub mod zone_name;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -114,7 +113,10 @@ impl Log {
         let fits = stamp.follower.fits(style.edge.follower)
             && if style.precision > Precision::Day { has_time } else { is_clear };
         if fits && stamp.precision >= style.precision {
-            if self.format.is_none() {
+            // A word for the half of the day may follow where most stamps have one.
+            let may_go_on =
+                stamp.ending < Ending::Meridiem && style.edge.ending >= Ending::Meridiem;
+            if self.format.is_none() && !may_go_on {
                 cache.add(raw, stamp);
             }
             return AtPlace::Stamp(stamp.length);
@@ -189,9 +191,7 @@ impl Container for Log {
                         let (column, row) = (self.column, line.start as u32);
                         let (start, end) = (row + at as u32, row + (at + length) as u32);
                         if cells.wants(column) {
-                            let is_escaped = format.is_none()
-                                && zone_name::find(&bytes[at..at + length]).is_some();
-                            cells.cells.push(Cell { column, row, start, end, is_escaped });
+                            cells.cells.push(Cell { column, row, start, end, is_escaped: false });
                         }
                         continue 'lines;
                     }
@@ -207,29 +207,6 @@ impl Container for Log {
         near_miss.into_iter().for_each(|date| self.note_near_miss(chunk, date));
         lock(&self.caches).push(cache);
         Ok(())
-    }
-
-    fn unescape(&self, text: &[u8], out: &mut Vec<u8>) {
-        let name = zone_name::find(text).unwrap_or_default();
-        out.extend(text[..name.start].iter().chain(&text[name.end..]));
-    }
-
-    fn written_length(&self, text: &[u8], length: usize) -> usize {
-        let name =
-            zone_name::find(text).filter(|name| length > name.start && self.format.is_none());
-        length + name.map_or(0, |name| name.len())
-    }
-
-    fn rewrite(
-        &self,
-        chunk: Chunk<'_>,
-        cell: Cell,
-        date: Range<usize>,
-        text: Option<&[u8]>,
-    ) -> (Range<usize>, Vec<u8>) {
-        let stamp = &chunk.raw[cell.range()];
-        let name = zone_name::find(stamp).filter(|_| cell.is_escaped).unwrap_or_default();
-        (date, text.map(|text| [text, &stamp[name]].concat()).unwrap_or_default())
     }
 
     fn is_in_odd_row(&self, store: &Store, offset: u64) -> Result<bool, Error> {

@@ -1,5 +1,6 @@
 //! Where in its line a stamp starts: the rule `lead` of `grammar/log.abnf`.
 
+use bstr::ByteSlice;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while, take_while1};
 use nom::character::complete::{char, satisfy};
@@ -22,6 +23,8 @@ pub enum Place {
     After(Vec<u8>, usize),
     /// After this many words.
     Words(usize),
+    /// After this many characters, of which the last is a space.
+    Column(usize),
 }
 
 impl Place {
@@ -33,6 +36,7 @@ impl Place {
             Self::Start(marks) => at_start(line, marks),
             Self::After(cue, earlier) => after_cue(line, cue, *earlier),
             Self::Words(count) => after_words(line, *count),
+            Self::Column(count) => in_column(line, *count),
         }
         .ok()?;
         Some(line.len() - rest.len())
@@ -63,6 +67,7 @@ impl Place {
         let mut all: Vec<_> =
             [last(1), last(2), stem - word].into_iter().filter_map(after).collect();
         all.push(words(before));
+        all.extend(before.ends_with(b"  ").then(|| Self::Column(before.chars().count())));
         all.dedup();
         all.retain(|place| place.in_line(line) == Some(at));
         all
@@ -99,6 +104,13 @@ fn after_words(line: &[u8], count: usize) -> Parsed<'_> {
     let word = (take_till1(is_blank), take_while1(is_blank));
     let words = fold_many_m_n(count, count, word, || (), |(), _| ());
     (take_while(is_blank), words, invisible).map(drop).parse(line)
+}
+
+/// `in-column = *any SP`, with `count` characters in all.
+fn in_column(line: &[u8], count: usize) -> Parsed<'_> {
+    let at =
+        line.char_indices().nth(count).map(|(at, ..)| at).filter(|&at| line[..at].ends_with(b" "));
+    at.map(|at| (&line[at..], ())).ok_or(nom::Err::Error(()))
 }
 
 fn is_blank(byte: u8) -> bool {

@@ -7,7 +7,6 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::follower::{Follower, is_day_part_after, is_day_part_before};
 use super::place::{REACH, visible_end};
-use super::zone_name;
 use crate::dates::cell::ast::{Cell, Form, Part};
 use crate::dates::cell::{self, LONGEST, with_ascii_digits};
 use crate::dates::infer::{GivenFormat, Spelling};
@@ -54,6 +53,10 @@ pub struct Stamp {
     pub ends_in_date: bool,
     /// Whether a word that the grammar does not know says which half of the day its time is in.
     pub has_unknown_half: bool,
+    /// Whether its hour is from 1 to 12, and no word that the grammar knows says which half that is in.
+    pub lacks_half: bool,
+    /// The hours that a word after the time adds, if that is not `AM` or `PM`.
+    pub foreign_half: Option<u8>,
     pub certainty: Certainty,
     pub follower: Follower,
 }
@@ -96,7 +99,7 @@ impl Finder<'_> {
         }
         let mut stamp = match self.format {
             Some(format) => in_format(text, format)?,
-            None => self.in_grammar(text).or_else(|| self.around_zone_name(text))?,
+            None => self.in_grammar(text)?,
         };
         if translated.is_some() {
             let letters = text[..stamp.length].chars().count();
@@ -122,7 +125,7 @@ impl Finder<'_> {
             None => sure_ending(&whole, text, follower),
         };
         // Without its `PM` a time would look like another, so the caller has to see that it is there.
-        let is_kept = |part| part == Ending::Meridiem && meridiem_moves_hour(&whole);
+        let is_kept = |part| part == Ending::Meridiem && meridiem_moves_hour(&whole, text);
         let extra = loose_parts(&whole, text).find(|&(part, _)| part > allowed && !is_kept(part));
         let cell = extra.and_then(|(_, start)| cell::parse_prefix(&text[..start])).unwrap_or(whole);
         let (length, clock) = (cell.span.end(), cell.clock);
@@ -142,15 +145,17 @@ impl Finder<'_> {
             ending: loose_parts(&cell, text).last().map_or(Ending::Date, |(part, _)| part),
             ends_in_date: clock.is_none_or(|clock| clock.span.start() == 0),
             has_unknown_half: has_unknown_half(&whole, rest),
+            foreign_half: clock.and_then(|clock| {
+                let (half, span) = clock.meridiem?;
+                (span.start() > clock.hour.span.start() && !is_english(&text[span.range()]))
+                    .then_some(half)
+            }),
+            lacks_half: whole.clock.is_some_and(|clock| {
+                clock.meridiem.is_none() && (1..=12).contains(&clock.hour.value)
+            }),
             certainty: certainty(if is_price { &cell } else { &whole }),
             follower: Follower::of(&text[length..]),
         })
-    }
-
-    fn around_zone_name(&self, text: &[u8]) -> Option<Stamp> {
-        let name = zone_name::find(text)?;
-        let stamp = self.in_grammar(&[&text[..name.start], &text[name.end..]].concat())?;
-        (stamp.length > name.start).then_some(Stamp { length: stamp.length + name.len(), ..stamp })
     }
 
     /// The first stamp of a line, with its offset. `bytes` and `raw` are as a chunk has them.
@@ -226,10 +231,19 @@ fn sure_ending(cell: &Cell, text: &[u8], follower: Follower) -> Ending {
     }
 }
 
-fn meridiem_moves_hour(cell: &Cell) -> bool {
-    cell.clock.is_some_and(|clock| {
-        matches!((clock.hour.value, clock.meridiem), (1..=11, Some((12, _))) | (12, Some((0, _))))
-    })
+/// Only for `AM` and `PM`, as other languages' words are also ordinary ones.
+fn meridiem_moves_hour(cell: &Cell, text: &[u8]) -> bool {
+    let Some((hour, (half, span))) =
+        cell.clock.and_then(|clock| Some((clock.hour.value, clock.meridiem?)))
+    else {
+        return false;
+    };
+    is_english(&text[span.range()]) && matches!((hour, half), (1..=11, 12) | (12, 0))
+}
+
+fn is_english(half: &[u8]) -> bool {
+    let letters = half.iter().filter(|byte| !b". ".contains(byte)).map(u8::to_ascii_lowercase);
+    letters.clone().eq(*b"am") || letters.eq(*b"pm")
 }
 
 fn has_unknown_half(cell: &Cell, rest: &[u8]) -> bool {
@@ -255,6 +269,8 @@ fn in_format(text: &[u8], format: &GivenFormat) -> Option<Stamp> {
         ending: Ending::Date,
         ends_in_date: false,
         has_unknown_half: false,
+        lacks_half: false,
+        foreign_half: None,
         certainty: Certainty::Clear,
         follower: Follower::of(&text[length..]),
     })

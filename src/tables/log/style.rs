@@ -1,7 +1,7 @@
 //! Learns from a file's first lines where its stamps stand, and what they are like.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::follower::Follower;
@@ -61,8 +61,27 @@ impl Style {
         let (places, mut found) = commonest_place(&first_dates, lines)?;
         // `6:02 da tarde` must not become six in the morning, so such a file keeps its times.
         let unknown = found.iter().filter(|one| one.stamp.has_unknown_half).count();
-        if finder.edge.is_none() && 10 * unknown >= found.len() {
+        let rest = |one: &FirstDate| &head.bytes[one.at + one.stamp.length..];
+        // `de` is the morning in Hungarian, but also starts `de la tarde`. Both halves must show.
+        let halves = || found.iter().filter_map(|one| one.stamp.foreign_half);
+        let is_one_sided = 2 * halves().count() >= found.len() && halves().min() == halves().max();
+        let is_unknown =
+            10 * unknown >= found.len() || is_one_sided || have_two_marks(&found, rest);
+        if finder.edge.is_none() && is_unknown {
             let edge = Some(Edge { ending: Ending::Suffix, follower: Follower::Other });
+            return Self::detect(head, Finder { edge, ..finder });
+        }
+        // A number after the time is an offset or a fraction only if every line bears that out.
+        let ending = commonest(&found, |stamp| stamp.ending);
+        let is_refuting = |one: &&FirstDate| match (ending, rest(one)) {
+            (Ending::Zone, [b' ', b'+' | b'-', digit, ..])
+            | (Ending::Fraction, [b',', digit, ..]) => digit.is_ascii_digit(),
+            _ => false,
+        };
+        if finder.edge.is_none()
+            && let Some(refuting) = found.iter().copied().find(is_refuting)
+        {
+            let edge = Some(Edge { ending: refuting.stamp.ending, follower: Follower::Other });
             return Self::detect(head, Finder { edge, ..finder });
         }
         let has_time = commonest(&found, |stamp| stamp.precision > Precision::Day);
@@ -84,6 +103,19 @@ impl Style {
             first: extent(found[0]),
         })
     }
+}
+
+/// Whether no hour is above 12, and one of two short words that are not English follows each time.
+/// Those are then likely to mark the halves of the day.
+fn have_two_marks<'a>(found: &[&FirstDate], rest: impl Fn(&FirstDate) -> &'a [u8]) -> bool {
+    let word = |one: &&FirstDate| {
+        let word = rest(one).trim_ascii_start().split(u8::is_ascii_whitespace).next()?;
+        let is_mark = word.len() <= 24
+            && (!word.is_ascii()
+                || word[..word.len().saturating_sub(1)].contains(&b'.') && word.len() <= 6);
+        (one.stamp.lacks_half && is_mark).then_some(word)
+    };
+    found.iter().map(word).collect::<Option<BTreeSet<_>>>().is_some_and(|words| words.len() == 2)
 }
 
 /// The dates of the first lines, and how many lines were searched.

@@ -7,10 +7,9 @@ use super::stamp::{Finder, Precision};
 use super::style::Style;
 use super::times::lines;
 use super::times::partial_stamp;
-use crate::Error;
 use crate::dates::infer::GivenFormat;
-use crate::report::{Code, shorten};
-use crate::tables::container::{Chunk, Malformed};
+use crate::report::shorten;
+use crate::tables::container::Chunk;
 
 /// Lines among which the first stamps are looked for, and how many of those decide.
 const MOST_LINES: usize = 200;
@@ -18,8 +17,8 @@ const MOST_STAMPS: usize = 5;
 
 const DELIMITERS: &[u8] = b",;\t|";
 
-/// Fails if a delimiter stands within the stamps, so that as CSV only half of each would be a cell.
-pub fn refuse_split_stamps(head: Chunk<'_>) -> Result<(), Malformed> {
+/// Whether a delimiter stands within the stamps, so that as CSV only half of each would be a cell.
+pub fn has_split_stamps(head: Chunk<'_>) -> bool {
     let finder = Finder { encoding: head.encoding, format: None, edge: None };
     let mut split: Vec<Range<usize>> = Vec::new();
     for line in lines(head.bytes).take(MOST_LINES) {
@@ -44,14 +43,7 @@ pub fn refuse_split_stamps(head: Chunk<'_>) -> Result<(), Malformed> {
             break;
         }
     }
-    let Some(first) = split.first().filter(|first| !has_header(head, first.start)) else {
-        return Ok(());
-    };
-    let error =
-        Error::new(Code::TableIsText, "this looks like a log or a chat export, not a table")
-            .with_help("say --input text to convert its stamps; if it is a table, say --input csv");
-    let mark = head.mark_text(first.clone(), "as CSV, this stamp would be cut in two");
-    Err(Malformed { error, marks: vec![mark] })
+    split.first().is_some_and(|first| !has_header(head, first.start))
 }
 
 /// A cheap test, which nearly every row of a real table fails.

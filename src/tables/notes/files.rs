@@ -1,6 +1,6 @@
 //! What stops nothing, but was left out or assumed in reading a file.
 
-use crate::dates::infer::{Spelling, Witness};
+use crate::dates::infer::Witness;
 use crate::dates::notes::Note;
 use crate::dates::notes::SettingName::{Column, NoHeader, Skip};
 use crate::dates::notes::note::text;
@@ -17,7 +17,7 @@ impl Wording<'_> {
         let of_columns = self.subjects.taken().flat_map(|column| self.subjects.warnings(column));
         let warnings = files.iter().flat_map(of_structure).chain(of_columns);
         let mut all = self.messages(warnings.take(limits::ERRORS_SHOWN))?;
-        let kinds = [bare_formulas, serials_from_1904, date_in_key, merged_keys, non_data];
+        let kinds = [bare_formulas, hidden_cells, date_in_key, merged_keys, non_data];
         // Each kind once, for the first file that has it.
         for kind in kinds {
             if let Some((file, note)) =
@@ -85,19 +85,12 @@ fn bare_formulas(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
     Some(Note::new(Code::WorkbookNoResult, text).with_help(help))
 }
 
-/// A bare number may have been pasted from another workbook, so it is not read by this one's system.
-fn serials_from_1904(wording: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
-    file.table.store.origin.sheet.as_ref().filter(|sheet| sheet.is_1904)?;
-    let (column, _) = wording.judgement.date_columns().find(|(_, column)| {
-        column.inference.groups.iter().any(|group| group.format.spelling == Spelling::Serial)
-    })?;
-    let text = format!(
-        "the workbook counts days from 1904, but the serial numbers in {} are read as days from 1900",
-        wording.subjects.all[column].label
-    );
-    let help = "if they were made in this workbook, they come out four years and a day early;\n\
-                to have them read right, format them as dates in a spreadsheet program";
-    Some(Note::new(Code::WorkbookDateSystem, text).with_help(help))
+fn hidden_cells(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    let count =
+        Some(file.table.store.origin.sheet.as_ref()?.hidden_cells).filter(|&count| count > 0)?;
+    let text = format!("{} in hidden rows or columns will be left empty", counted(count, "cell"));
+    let help = "to have them read, unhide them and clear any filter in a spreadsheet program";
+    Some(Note::new(Code::WorkbookHidden, text).with_help(help))
 }
 
 fn date_in_key(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {

@@ -4,12 +4,9 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::report::{Code, size};
-use crate::tables::container::CHUNK_BYTES;
-use crate::tables::container::Pointer;
-use crate::tables::container::{CellList, Chunk, Malformed};
+use crate::tables::container::{CHUNK_BYTES, Cell, CellList, Chunk, Container, Malformed, Pointer};
 use crate::tables::encoding;
-use crate::tables::parallel::lock;
-use crate::tables::parallel::{MOST_THREADS, on_threads};
+use crate::tables::parallel::{MOST_THREADS, lock, on_threads};
 use crate::tables::table::Table;
 use crate::{Error, limits};
 
@@ -96,7 +93,11 @@ impl<'a> ChunkReader<'a> {
         self.bodies[body].start += length as u64;
         self.chunks += 1;
         progress(offset + length as u64, store.length());
-        Ok(Some(buffers.chunk(length, offset..end, body, encoding)))
+        let chunk = buffers.chunk(length, offset..end, body, encoding);
+        if store.is_encoding_guessed && !buffers.masked.is_empty() {
+            check_guessed_encoding(chunk, container.as_ref())?;
+        }
+        Ok(Some(chunk))
     }
 }
 
@@ -121,6 +122,25 @@ impl Buffers {
             encoding,
         }
     }
+}
+
+/// Fails if a row lacks a field, and the encoding has made a delimiter in it part of a letter.
+fn check_guessed_encoding(chunk: Chunk<'_>, container: &dyn Container) -> Result<(), Malformed> {
+    let Chunk { bytes, raw, offset, encoding, .. } = chunk;
+    let is_swallowed = |&at: &usize| {
+        bytes[at] != raw[at] && container.is_special(raw[at]) && {
+            let row = memchr::memrchr2(b'\n', b'\r', &raw[..at]).map_or(0, |end| end + 1) as u32;
+            let cell = Cell { column: 0, row, start: row, end: row, is_escaped: false };
+            container.is_shifted(chunk, cell)
+        }
+    };
+    let Some(at) = (1..raw.len()).find(is_swallowed) else { return Ok(()) };
+    let text =
+        format!("the encoding seems to be {}, but then this row lacks a field", encoding.name());
+    let error = Error::new(Code::InputEncoding, text)
+        .with_help("name the encoding, as in --encoding windows-1252");
+    let mark = Pointer::new(offset + at as u64 - 1, 0..1, "a letter, or a sign and a delimiter");
+    Err(Malformed { error, marks: vec![mark] })
 }
 
 fn long_row(offset: u64) -> Malformed {

@@ -160,10 +160,14 @@ impl Converter<'_> {
                 append(out, &chunk.raw[copied..], date.start - copied);
                 let start = out.len();
                 self.rewriting.target.write(out, value);
+                let has_name = inference.precision.with_zone_name.is_some();
+                if has_name {
+                    out.extend_from_slice(parser.zone_name(text));
+                }
                 let needs_care = |special: &[bool; 256]| {
                     out[start..].iter().any(|&byte| special[usize::from(byte)])
                 };
-                if !cell.is_escaped && !self.special.is_some_and(needs_care) {
+                if !cell.is_escaped && !has_name && !self.special.is_some_and(needs_care) {
                     return Ok(date.end);
                 }
                 let text = encoded(chunk, &out[start..])?;
@@ -174,6 +178,7 @@ impl Converter<'_> {
             None if parser.fault(text).is_none() || container.is_non_data(chunk, cell) => {
                 return Ok(copied);
             }
+            None if has_invalid && container.is_shifted(chunk, cell) => return Ok(copied),
             None if has_invalid => (cell.range(), None),
             None => return Err(store::changed()),
         };

@@ -14,6 +14,9 @@ use crate::{Error, limits};
 const PROBED_ROWS: u32 = 96;
 const FEWEST_OTHERS: u64 = 48;
 
+/// The values that the sample of such a column must have.
+const FEWEST_SAMPLED: u64 = 16;
+
 /// The probed rows are at most this part of the file, so that the sample of the rest is not tiny.
 const PROBED_PART: u64 = 8;
 
@@ -69,7 +72,9 @@ impl Table<'_> {
             // Serial numbers count as other values here, and up to 21 of those may stand for a date.
             let is_enough =
                 || requests(id, &self.columns.get(id)).is_some_and(|one| one.is_sampled);
-            if *need == Need::Sample && dates > 0 && 32 * dates >= others && !is_enough() {
+            // A sample of a column that is mostly empty may have missed its dates.
+            let may_have_dates = dates > 0 && 32 * dates >= others || others < FEWEST_SAMPLED;
+            if *need == Need::Sample && may_have_dates && !is_enough() {
                 (*need, is_short) = (Need::All, true);
             }
         }

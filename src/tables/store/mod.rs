@@ -36,6 +36,8 @@ pub struct Store {
     length: u64,
     pub origin: Origin,
     encoding: OnceLock<&'static Encoding>,
+    /// Whether neither the user nor the file names the encoding.
+    pub is_encoding_guessed: bool,
 }
 
 impl Store {
@@ -63,6 +65,7 @@ impl Store {
             source: None,
             origin,
             encoding: known.map_or_else(OnceLock::new, OnceLock::from),
+            is_encoding_guessed: known.is_none(),
         })
     }
 

@@ -1,5 +1,7 @@
 //! How a file was stored.
 
+use std::collections::BTreeSet;
+
 use encoding_rs::Encoding;
 
 const ZIP_START: &[u8] = b"PK\x03\x04";
@@ -26,8 +28,12 @@ pub struct SheetFacts {
     pub name: String,
     /// The formulas that have no stored result, and so gave empty cells.
     pub bare_formulas: u64,
+    /// The cells in hidden rows and columns, which are left empty.
+    pub hidden_cells: u64,
     /// Whether the workbook counts days from 1904.
     pub is_1904: bool,
+    /// The columns that have real dates, from 1.
+    pub date_columns: BTreeSet<usize>,
 }
 
 impl Origin {

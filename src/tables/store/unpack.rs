@@ -1,6 +1,6 @@
 //! From a file as it is stored to text in which ASCII is itself.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_16BE, UTF_16LE};
 use tempfile::SpooledTempFile;
@@ -36,7 +36,7 @@ pub(super) fn text(bytes: Bytes, unpacking: &Unpacking) -> Result<(Bytes, Origin
     #[cfg(feature = "workbook")]
     if unpacking.is_workbook.unwrap_or(super::origin::is_workbook(&head)) {
         let (mut csv, sheet) = (SpooledTempFile::new(MEMORY_BYTES), unpacking.sheet.as_deref());
-        let mut out = io::BufWriter::new(&mut csv);
+        let mut out = std::io::BufWriter::new(&mut csv);
         origin.sheet = Some(super::super::workbook::write_csv(bytes.reader(), sheet, &mut out)?);
         out.into_inner().map_err(|failure| super::bytes::no_room(failure.into_error()))?;
         return Ok((csv.into(), origin));

@@ -6,7 +6,9 @@
 mod choice;
 mod errors;
 mod grid;
+mod number_format;
 mod ods;
+mod outline;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -37,12 +39,10 @@ pub fn write_csv(
     sheet: Option<&str>,
     out: &mut impl Write,
 ) -> Result<SheetFacts, Error> {
-    let (facts, grid) = catch_panic(|| {
+    let (grid, facts) = catch_panic(|| {
         let mut workbook = Workbook::open(BufReader::new(file))?;
         let sheet = choice::choose(&mut workbook, sheet)?;
-        let grid = workbook.read(&sheet)?;
-        let (bare_formulas, is_1904) = (workbook.bare_formulas, workbook.is_1904());
-        Ok((SheetFacts { name: sheet.name, bare_formulas, is_1904 }, grid))
+        workbook.read(&sheet)
     })?;
     grid.write(out).map_err(Error::writing)?;
     Ok(facts)

@@ -1,5 +1,5 @@
-//! Measures an ods file. A few bytes of it can repeat a cell a billion times, and calamine would
-//! make every copy.
+//! Checks an ods file before calamine reads it. A few bytes can repeat a cell a billion times, and
+//! calamine would make every copy. It also misreads some text.
 
 use std::io::BufRead;
 
@@ -21,17 +21,39 @@ const CONTENTS: [&str; 8] = [
     "table:formula",
 ];
 
-/// Fails if the cells of `content.xml` would pass a limit once their repeats are written out.
-pub fn check_size(content: impl BufRead) -> Result<(), Error> {
+/// Fails if the cells of `content.xml` would pass a limit once their repeats are written out, or
+/// would be misread.
+pub fn check(content: impl BufRead) -> Result<(), Error> {
     let mut reader = Reader::from_reader(content);
     reader.config_mut().check_end_names = false;
     reader.config_mut().expand_empty_elements = true;
     let (mut size, mut buffer) = (Size::default(), Vec::new());
+    // The open drawings and comments, whose text is not the cell's.
+    let (mut drawings, mut comments) = (0_u32, 0_u32);
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer) {
-            Ok(Event::Start(element)) => size.open(&element),
-            Ok(Event::End(element)) => size.close(element.name().as_ref()),
+            Ok(Event::Start(element)) => {
+                drawings += u32::from(element.name().as_ref().starts_with("draw:"));
+                comments += u32::from(element.name().as_ref() == "office:annotation");
+                size.open(&element);
+            }
+            Ok(Event::End(element)) => {
+                drawings =
+                    drawings.saturating_sub(element.name().as_ref().starts_with("draw:").into());
+                comments = comments
+                    .saturating_sub((element.name().as_ref() == "office:annotation").into());
+                size.close(element.name().as_ref());
+            }
+            Ok(Event::Text(text))
+                if comments == 0 && size.misreads_text(drawings > 0) && !text.trim().is_empty() =>
+            {
+                let what = if size.is_text { "a text box on a cell" } else { "text of no type" };
+                return Err(errors::unsupported(
+                    &format!("an ods file with {what}"),
+                    "save it as xlsx",
+                ));
+            }
             Ok(Event::Text(text)) => size.add_text(text.len() as u64),
             Ok(Event::GeneralRef(_)) => size.add_text(4),
             // calamine stops at the same fault, and can tell damage from encryption.
@@ -65,6 +87,8 @@ struct Size {
     depth: u64,
     /// How often the text of the current cell is copied.
     copies: u64,
+    /// Whether calamine takes all text within the current cell for its value.
+    is_text: bool,
 }
 
 impl Size {
@@ -84,6 +108,10 @@ impl Size {
                 self.cell_repeats = count(element, "table:number-columns-repeated");
                 self.columns = self.columns.saturating_add(self.cell_repeats);
                 (self.depth, self.copies) = (1, 0);
+                let has = |name| element.try_get_attribute(name).ok().flatten();
+                self.is_text = has("office:value-type")
+                    .is_some_and(|kind| &*kind.value == "string")
+                    && has("office:string-value").is_none();
                 let mut attributes = element.attributes();
                 for attribute in attributes.with_checks(false).flatten() {
                     if CONTENTS.contains(&attribute.key.as_ref()) {
@@ -103,6 +131,11 @@ impl Size {
         } else if name == "table:table" && self.depth == 0 {
             *self = Self { bytes: self.bytes, earlier_cells: self.cells(), ..Self::default() };
         }
+    }
+
+    /// Whether text here would be lost from a cell without a type, or would join a cell from a drawing.
+    fn misreads_text(&self, is_in_drawing: bool) -> bool {
+        self.depth > 0 && if is_in_drawing { self.is_text } else { self.copies == 0 }
     }
 
     fn add_text(&mut self, bytes: u64) {

@@ -148,6 +148,22 @@ fn cells_keep_their_places_in_whatever_order_they_are_stored() {
 }
 
 #[test]
+fn hidden_cells_are_left_out_and_text_is_no_formula() {
+    let text = |place, text| format!("<c r='{place}' t='inlineStr'><is><t>{text}</t></is></c>");
+    let sheet = format!(
+        "<worksheet><cols><col min='2' max='2' hidden='1'/></cols><sheetData>\
+         <row r='1'>{}{}{}</row><row r='2' hidden='1'>{}</row><row r='3'>{}</row></sheetData></worksheet>",
+        text("A1", "=1+1"),
+        text("B1", "salary"),
+        text("C1", "+48 (22) 123"),
+        text("A2", "secret"),
+        text("A3", "end")
+    );
+    let file = with_part("1900.xlsx", "xl/worksheets/sheet1.xml", &sheet);
+    assert_eq!(read(&file, Some("1")).unwrap().1, "'=1+1,,+48 (22) 123\r\n,,\r\nend,,\r\n");
+}
+
+#[test]
 fn a_sheet_is_chosen_by_name_or_number_and_never_guessed() {
     let file = xlsx(2, &[("A1", 7)]);
     let error = read(&file, None).unwrap_err();
@@ -248,6 +264,20 @@ fn repeats_in_ods_are_measured_before_they_are_made() {
     // Spreadsheet programs fill a sheet up with empty cells.
     let rows = ods_row(2, &[(2, "x"), (16_382, "")]) + &ods_row(1_048_574, &[(16_384, "")]);
     assert_eq!(read(&ods(&rows), None).unwrap().1, "x,x\r\nx,x\r\n");
+}
+
+#[test]
+fn text_that_ods_cells_would_lose_or_gain_is_refused() {
+    let with_box =
+        ods_row(1, &[(1, "<draw:frame><text:p>Note</text:p></draw:frame><text:p>Ann</text:p>")]);
+    let untyped =
+        ods_row(1, &[(1, "<text:p>Ann</text:p>")]).replace("office:value-type='string'", "");
+    for rows in [with_box, untyped] {
+        assert!(
+            read(&ods(&rows), None).unwrap_err().to_string().contains("an ods file with"),
+            "{rows}"
+        );
+    }
 }
 
 #[test]

@@ -2,14 +2,48 @@
 
 use std::fmt::{self, Write};
 
-use calamine::{Data, ExcelDateTime};
+use calamine::{Data, ExcelDateTime, ExcelDateTimeType};
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::{SignedDuration, Span, SpanRelativeTo, Unit};
+
+use super::number_format::Shown;
 
 const DAY_MILLISECONDS: i64 = 86_400_000;
 
 /// In the 1900 date system this is 29 February 1900, a day that never was.
 const FALSE_LEAP_DAY: i64 = 60;
+
+/// `value` as the kind that its format shows, which calamine only guesses from the format's letters.
+pub fn as_shown(value: Data, format: Option<Shown>, is_1904: bool) -> Data {
+    let number = match &value {
+        Data::Float(number) => *number,
+        Data::DateTime(serial) => serial.as_f64(),
+        _ => return value,
+    };
+    let serial = |days, kind| Data::DateTime(ExcelDateTime::new(days, kind, is_1904));
+    match format {
+        None => value,
+        Some(Shown::Padded(width)) if number.fract() == 0.0 && number >= 0.0 => {
+            Data::String(format!("{number:0width$}"))
+        }
+        Some(Shown::Number | Shown::Padded(_)) => Data::Float(number),
+        Some(Shown::Duration) => serial(number, ExcelDateTimeType::TimeDelta),
+        // A sum of times passes midnight. A larger number has a date, which is kept.
+        Some(Shown::TimeOfDay) if (0.0..366.0).contains(&number) => {
+            serial(number.fract(), ExcelDateTimeType::TimeDelta)
+        }
+        Some(Shown::Date | Shown::TimeOfDay) => serial(number, ExcelDateTimeType::DateTime),
+    }
+}
+
+/// Whether a spreadsheet would run `text` as a formula, once it stands in a CSV file.
+fn is_like_formula(text: &str) -> bool {
+    text.len() > 1
+        && (text.starts_with(['=', '@'])
+            || text.starts_with(['+', '-'])
+                && text.contains(['(', '|', '!'])
+                && text.contains(char::is_alphabetic))
+}
 
 /// Appends `value` to `text`. `is_1904` is the workbook's date system.
 pub fn write(text: &mut String, value: &Data, is_1904: bool) {
@@ -26,6 +60,7 @@ pub fn write(text: &mut String, value: &Data, is_1904: bool) {
             Some(milliseconds) => write_clock(text, milliseconds),
             None => text.write_str(iso),
         },
+        Data::String(own) if is_like_formula(own) => write!(text, "'{own}"),
         other => write!(text, "{other}"),
     };
 }

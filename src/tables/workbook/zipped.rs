@@ -3,10 +3,12 @@
 use std::io::{self, BufReader, Read, Seek};
 
 use calamine::{Ods, OdsError, Reader, Sheets, Xlsx};
+use foldhash::HashMap;
 use zip::ZipArchive;
 
 use super::errors::{self, damaged};
 use super::ods;
+use super::outline::{self, Outline};
 use crate::Error;
 
 enum Format {
@@ -14,16 +16,23 @@ enum Format {
     OpenDocument,
 }
 
-pub fn open<R: Read + Seek>(mut file: R) -> Result<Sheets<R>, Error> {
+/// Fills in the `outlines` of an xlsx file.
+pub fn open<R: Read + Seek>(
+    mut file: R,
+    outlines: &mut HashMap<String, Outline>,
+) -> Result<Sheets<R>, Error> {
     let mut archive = ZipArchive::new(&mut file).map_err(damaged)?;
     let format = format_of(&archive)?;
     check_unpacked_size(&mut archive)?;
     match format {
-        Format::Xlsx => Xlsx::new(file).map(Sheets::Xlsx).map_err(damaged),
+        Format::Xlsx => {
+            *outlines = outline::read(&mut archive)?;
+            Xlsx::new(file).map(Sheets::Xlsx).map_err(damaged)
+        }
         Format::OpenDocument => {
             // An encrypted file may lack this part. calamine says so below.
             if let Ok(content) = archive.by_name("content.xml") {
-                ods::check_size(BufReader::new(content))?;
+                ods::check(BufReader::new(content))?;
             }
             Ods::new(file).map(Sheets::Ods).map_err(|cause| match cause {
                 OdsError::Password => errors::encrypted(),

@@ -57,6 +57,22 @@ const CELLS: &[(&str, &str, Option<&str>)] = &[
     ("25/3/2021 2:30 p. m. GMT+5:30", "2021-03-25T14:30:00+05:30", Some("%d/%m/%Y %I:%M %p %z")),
     ("2021年3月25日(木) 14時30分", "2021-03-25T14:30:00", Some("%Y年%m月%d日(%a) %H時%M分")),
     ("2021년 3월 25일 오후 2:30", "2021-03-25T14:30:00", Some("%Y년 %m월 %d일 %p %I:%M")),
+    ("25/3/2021 2:30:05 μ.μ.", "2021-03-25T14:30:05", Some("%d/%m/%Y %I:%M:%S %p")),
+    ("25/3/2021 2:30:05:047 PM", "2021-03-25T14:30:05.047", Some("%d/%m/%Y %I:%M:%S:%f %p")),
+    ("2021/3/25 9:5:3", "2021-03-25T09:05:03", Some("%Y/%m/%d %H:%M:%S")),
+    ("25/03/2021 14h30", "2021-03-25T14:30:00", Some("%d/%m/%Y %Hh%M")),
+    ("20210325143005", "2021-03-25T14:30:05", Some("%Y%m%d%H%M%S")),
+    ("ngày 3 tháng 4 năm 2021", "2021-04-03", None),
+    ("平成31年4月30日", "2019-04-30", None),
+    ("令和元年5月1日", "2019-05-01", None),
+    ("25/03/2021 14:30 CET", "2021-03-25T14:30:00 CET", Some("%d/%m/%Y %H:%M CET")),
+    ("Thu Mar 25 04:47:44 PDT 2021", "2021-03-25T04:47:44 PDT", Some("%a %b %d %H:%M:%S PDT %Y")),
+    ("2021-03-25 14:30 +0000 UTC", "2021-03-25T14:30:00+00:00", Some("%Y-%m-%d %H:%M %z UTC")),
+    (
+        "2021-03-25T14:30+01:00[Europe/Oslo]",
+        "2021-03-25T14:30:00+01:00[Europe/Oslo]",
+        Some("%Y-%m-%dT%H:%M%z[Europe/Oslo]"),
+    ),
     ("March 2021", "2021-03", Some("%B %Y")),
     ("03/2021", "2021-03", Some("%m/%Y")),
     ("01.01.1000", "1000-01-01", Some("%d.%m.%Y")),
@@ -72,7 +88,7 @@ const INVALID: &[&str] = &[
     "25/03/2021 24:01",
     "25/03/2021 14:60",
     "25/03/2021 13:00 PM",
-    "25/03/2021 14:30 CET",
+    "25/03/2021 CET",
     "25/03/2021 14:30+15:00",
     "25/03/2021 09:00-10:00",
     "Fri, 25 Mar 2021",
@@ -165,12 +181,15 @@ fn the_parser_accepts_what_the_grammar_does() {
     let mut grammars = HashMap::new();
     let mut disagreements = Vec::new();
     for seed in seeds.filter(|seed| !seed.contains(|c| ('\u{80}'..'\u{3000}').contains(&c))) {
-        // Two capitals are no weekday, which ABNF cannot say.
-        for text in mutations(&seed.to_lowercase(), "1 .,-:trz") {
+        // ABNF cannot say that two capitals are no weekday, or that a word ends at its last letter.
+        for text in mutations(&seed.to_lowercase().replace("pdt", "cet"), "1 .,-:trz") {
             let grammar = grammars
                 .entry(word_rules(&words, &text))
                 .or_insert_with_key(|rules| Grammar::load_with("cell", rules));
-            if dump::cell(text.as_bytes()).is_some() != grammar.matches("cell", &text) {
+            // The list of halves is without the dots and spaces that may stand inside one.
+            let is_parted = ["오 후", "오.후"].iter().any(|half| text.contains(half));
+            if !is_parted && dump::cell(text.as_bytes()).is_some() != grammar.matches("cell", &text)
+            {
                 disagreements.push(text);
             }
         }
@@ -212,4 +231,77 @@ fn each_shape_of_cell_has_its_pattern() {
 fn the_end_of_a_day_is_the_start_of_the_next() {
     let input = "2001-11-04 23:00\n2001-11-04 24:00\n2001-11-04 22:00\n".repeat(9);
     assert_eq!(unriddle("dates convert --to days").stdin(input).output(), "0\n1\n0\n".repeat(9));
+}
+
+#[test]
+fn a_given_format_loses_and_changes_nothing() {
+    let run = |flags: &str, cell: &str| {
+        let run = unriddle(&format!("dates convert {ONE_CELL} {flags}")).stdin(cell).finish();
+        (run.status, run.text())
+    };
+    let converted = |text: &str| (0, text.to_owned());
+    assert_eq!(run("--from %s.%f", "1600000000.25"), converted("2020-09-13T12:26:40.250Z"));
+    assert_eq!(run("--from %Y/%j --calendar buddhist", "2563/061"), converted("2020-03-01"));
+    assert_eq!(
+        run("--from %FT%R%z", "2020-05-06T07:08-03:30"),
+        converted("2020-05-06T07:08:00-03:30")
+    );
+    assert_eq!(run("--from %FT%T", "2016-12-31T23:59:60"), converted("2016-12-31T23:59:60"));
+    assert_eq!(run("--from %FT%T", "2016-12-30T10:15:60").0, 1);
+}
+
+#[test]
+fn half_a_clock_is_never_converted_in_a_log() {
+    for (log, converted) in [
+        (
+            "25/3/2021 2:30:00 μ.μ. a\n26/3/2021 9:00:00 π.μ. b",
+            "2021-03-25T14:30:00 a\n2021-03-26T09:00:00 b",
+        ),
+        (
+            "25/3/2021 6:02 de la tarde a\n26/3/2021 7:15 de la noche b",
+            "2021-03-25 6:02 de la tarde a\n2021-03-26 7:15 de la noche b",
+        ),
+        (
+            "25/3/2021 02:30:00 ĀĀ A\n26/3/2021 09:00:00 ĒĒ B",
+            "2021-03-25 02:30:00 ĀĀ A\n2021-03-26 09:00:00 ĒĒ B",
+        ),
+        (
+            "25/3/2021 14:30 -0900 a\n26/3/2021 09:30 -0800 b\n27/3/2021 09:30 -7 c",
+            "2021-03-25T14:30:00 -0900 a\n2021-03-26T09:30:00 -0800 b\n2021-03-27T09:30:00 -7 c",
+        ),
+        (
+            "Al     25/3/2021  a\nBo Li  26/3/2021  b\nCy     27/3/2021  c",
+            "Al     2021-03-25  a\nBo Li  2021-03-26  b\nCy     2021-03-27  c",
+        ),
+    ] {
+        assert_eq!(unriddle("dates convert --input text").stdin(log).output(), converted);
+    }
+}
+
+#[test]
+fn blanking_spares_a_row_that_a_stray_comma_has_shifted() {
+    let table = "name,paid\nAl,25/03/2021\nLi, Bo,26/03/2021\nCy,27/03/2021\nDi,soon\n";
+    let blanked = unriddle("dates convert --invalid blank").stdin(table).output();
+    assert_eq!(blanked, "name,paid\nAl,2021-03-25\nLi, Bo,2021-03-26\nCy,2021-03-27\nDi,\n");
+}
+
+#[test]
+fn a_guessed_encoding_may_not_swallow_a_delimiter() {
+    // In Shift_JIS the last letter of `\x83\x5E\x83\x7C` ends with the byte of `|`.
+    let row = |rest: &[u8]| {
+        [b"25/03/2021|\x83\x65\x83\x58\x83\x67\x83\x5E\x83\x7C", rest, b"\n"].concat()
+    };
+    let table = |last: &[u8]| [&b"paid|note|sum\n"[..], &row(b"|1").repeat(9), &row(last)].concat();
+    assert_eq!(unriddle("dates infer").stdin(table(b"|1")).finish().status, 0);
+    let run = unriddle("dates infer --error-format json").stdin(table(b"1")).finish();
+    assert_eq!((run.status, &run.json_errors()[0]["code"]), (1, &"input::encoding".into()));
+    assert_eq!(unriddle("dates infer --encoding shift_jis").stdin(table(b"1")).finish().status, 0);
+    assert_eq!(unriddle("dates infer --encoding iso-2022-jp").stdin("").finish().status, 2);
+}
+
+#[test]
+fn a_title_may_be_as_wide_as_its_table() {
+    let table =
+        |date| format!("Stock,as of,May 30 2020\nbin,seen,left\n7,{date},40\n8,{date},12\n");
+    assert_eq!(unriddle("dates convert").stdin(table("17/05/2020")).output(), table("2020-05-17"));
 }

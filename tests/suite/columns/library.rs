@@ -183,7 +183,7 @@ fn a_bad_cell_has_a_located_fault() {
         ("25 Mrach 2021", FaultKind::UnknownWord, "Mrach"),
         ("25 Arpil 2021", FaultKind::UnknownWord, "Arpil"),
         ("31/04/2021", FaultKind::NoSuchDay, "31"),
-        ("25/03/2021 14:30 CET", FaultKind::TrailingText, "CET"),
+        ("25/03/2021 14:30 soon", FaultKind::TrailingText, "soon"),
         ("25/03/202", FaultKind::PartWidth, "202"),
     ] {
         let fault = parser.parse(text).unwrap_err();

@@ -41,7 +41,8 @@ fn every_kind_is_read_from_gzip_in_any_number_of_members() {
         text("--input text", "[«25/03/2021 14:30→2021-03-25T14:30:00»] a\n"),
         ("--sheet sound", workbook(), SOUND_SHEET.to_owned()),
     ] {
-        for file in [packed(&before), before.chunks(20).flat_map(packed).collect()] {
+        let padded = [packed(&before), vec![0; 40_000]].concat();
+        for file in [packed(&before), padded, before.chunks(20).flat_map(packed).collect()] {
             assert_eq!(unriddle(&format!("dates convert {flags}")).stdin(file).output(), after);
         }
     }
@@ -100,4 +101,13 @@ fn a_workbook_is_never_overwritten() {
     let arguments = "dates convert book.xlsx.gz --sheet 1 --out-dir out";
     unriddle(arguments).in_folder(&folder).output();
     assert_eq!(unpacked(&fs::read(folder.path().join("out/book.csv.gz")).unwrap()), SOUND_SHEET);
+}
+
+#[test]
+fn no_flag_reads_a_real_date_with_its_day_for_its_month() {
+    let file = fs::read(repository("fixtures/workbooks/serials-1904.xlsx")).unwrap();
+    for flags in ["--order ydm", "--column paid --from %Y-%d-%m"] {
+        let run = unriddle(&format!("dates convert {flags}")).stdin(file.clone()).finish();
+        assert_eq!((run.status, run.stderr.contains("has real dates")), (2, true), "{flags}");
+    }
 }

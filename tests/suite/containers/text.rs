@@ -233,11 +233,14 @@ fn the_stamps_of_chats_are_converted_and_all_else_stays() {
 }
 
 #[test]
-fn without_the_flag_each_gets_an_error_that_names_it() {
+fn without_the_flag_each_is_converted_or_gets_an_error_that_names_it() {
     let is_unnamed = |(flags, text): &&(&str, &str)| {
         let command = format!("dates convert --error-format json {flags}");
         let run = unriddle(&command).stdin(before_and_after(text).0).finish();
-        run.status != 1 || !run.stderr.contains("--input text")
+        match run.status {
+            0 => run.stdout != before_and_after(text).1,
+            status => status != 1 || !run.stderr.contains("--input text"),
+        }
     };
     // With a comma after each stamp, it is a table as well.
     let logs = LOGS.iter().filter(|(_, text)| !text.contains("»,"));
@@ -285,8 +288,7 @@ fn the_parsers_agree_with_the_grammar() {
     for seed in [":INFO", " - a", "\" a", " – a", " da tarde - ", ", 晚上 8:02", " CEST 2021"] {
         for rest in mutations(seed, " -:,.]a1Aż") {
             let ends = || (0..=rest.len()).filter(|&end| rest.is_char_boundary(end));
-            let mut rules =
-                vec!["joint", "separator", "day-part-after", "day-part-before", "inner-zone"];
+            let mut rules = vec!["joint", "separator", "day-part-after", "day-part-before"];
             rules.retain(|rule| ends().any(|end| grammar.matches(rule, &rest[..end])));
             // A joint and a minus go before a separator.
             let is_minus = ends().any(|end| grammar.matches("minus", &rest[..end]));

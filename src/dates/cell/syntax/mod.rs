@@ -5,12 +5,14 @@ mod tokens;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, take_while_m_n};
+use nom::bytes::complete::{is_a, tag, tag_no_case, take_while_m_n};
 use nom::character::complete::{char, one_of};
 use nom::combinator::{consumed, eof, not, opt, success, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
-use self::time::{after_t, basic_time, joined_time, spaced_time, time, zone};
+use self::time::{
+    after_t, basic_time, joined_time, spaced_time, time, zone, zone_abbreviation, zone_tail,
+};
 pub use self::tokens::{Expected, Stop, is_letter};
 use self::tokens::{Parsed, digits, expecting, filler, keyword, name, number, spaces, spaces1};
 use super::ast::{Cell, Clock, Form, Name, Part};
@@ -35,7 +37,10 @@ pub fn parse(text: &[u8]) -> Result<Cell, Stop> {
             None => Ok((input, ())),
         };
         let whole = move |form, at_end| {
-            terminated(located(form), expecting((closing, spaces, eof), at_end))
+            terminated(
+                located(form).flat_map(with_zone_tail),
+                expecting((closing, spaces, eof), at_end),
+            )
         };
         // What follows a mere number is not "text after the date".
         let others = [month_year, serial, bare].map(|form| whole(form as _, Expected::Part));
@@ -62,6 +67,19 @@ fn located<'a>(
         weekday,
         form,
         clock,
+        zone_name: clock.and_then(|clock| clock.zone_name),
+    })
+}
+
+/// `cell` with the name of a zone that follows it, if it has a time and no name yet.
+fn with_zone_tail<'a>(cell: Cell) -> impl Parser<Text<'a>, Output = Cell, Error = Stop> {
+    let clock = cell.clock.filter(|_| cell.zone_name.is_none());
+    let tail = consumed(zone_tail(clock.is_some_and(|clock| clock.zone.is_some())));
+    opt(verify(tail, move |_| clock.is_some())).map(move |tail| match tail {
+        Some((text, zone_name)) => {
+            Cell { span: Span::new(cell.span.start(), span_of(text).end()), zone_name, ..cell }
+        }
+        None => cell,
     })
 }
 
@@ -96,16 +114,19 @@ fn time_first(input: Text<'_>) -> Parsed<'_, Stamp> {
         .parse(input)
 }
 
-/// `ctime = [leading-weekday] month 1*SP number 1*SP time 1*SP 4DIGIT [zone]`
+/// `ctime = [leading-weekday] month 1*SP number 1*SP time [zone-abbreviation] 1*SP 4DIGIT [zone]`
 fn ctime(input: Text<'_>) -> Parsed<'_, Stamp> {
     let rest = || {
         let (day, year) = (preceded(spaces1, number), preceded(spaces1, digits(4, 4)));
-        let all =
-            (month, day, preceded(spaces1, time), year).flat_map(|(month, day, clock, year)| {
+        let all = (month, day, preceded(spaces1, time), opt(zone_abbreviation), year).flat_map(
+            |(month, day, clock, zone_name, year)| {
                 let parts = [month, Part::Number(day), Part::Number(year)];
                 let zone = opt(verify(zone, move |_| clock.zone.is_none()));
-                zone.map(move |zone| (parts, Clock { zone: clock.zone.or(zone), ..clock }))
-            });
+                zone.map(move |zone| {
+                    (parts, Clock { zone: clock.zone.or(zone), zone_name, ..clock })
+                })
+            },
+        );
         all.map(|(parts, clock)| (Form::Parts { parts, separator: Some(' ') }, Some(clock)))
     };
     let all = alt(((leading_weekday.map(Some), rest()), (success(None), rest())));
@@ -135,9 +156,10 @@ fn serial(input: Text<'_>) -> Parsed<'_, Stamp> {
     both.map(|(digits, fraction)| (None, Form::Digits { digits, fraction }, None)).parse(input)
 }
 
-/// `bare = number [spaced-time / "T" (time / 6DIGIT [zone])]`
+/// `bare = 14DIGIT [zone] / number [spaced-time / "T" (time / 6DIGIT [zone])]`
 fn bare(input: Text<'_>) -> Parsed<'_, Stamp> {
-    let both = (number, opt(alt((spaced_time, after_t(alt((time, basic_time)))))));
+    let compact = (digits(8, 8), terminated(basic_time, not(digits(1, 1))).map(Some));
+    let both = alt((compact, (number, opt(alt((spaced_time, after_t(alt((time, basic_time)))))))));
     both.map(|(digits, clock)| (None, Form::Digits { digits, fraction: None }, clock)).parse(input)
 }
 
@@ -145,7 +167,7 @@ fn bare(input: Text<'_>) -> Parsed<'_, Stamp> {
 type Parts = ([Part; 3], Option<char>);
 
 fn three_parts(input: Text<'_>) -> Parsed<'_, Parts> {
-    alt((numeric, named, marked, camera)).parse(input)
+    alt((numeric, named, marked, vietnamese, camera)).parse(input)
 }
 
 /// `numeric = number SEP number (SEP number / [SEP] *SP marked-year)`
@@ -170,20 +192,34 @@ fn named(input: Text<'_>) -> Parsed<'_, Parts> {
     alt((first, second, third)).map(|(a, separator, b, c)| ([a, b, c], separator)).parse(input)
 }
 
+const ERAS: [(&str, i16); 4] = [("令和", 2018), ("平成", 1988), ("昭和", 1925), ("大正", 1911)];
 const YEAR: [&str; 2] = ["年", "년"];
 const MONTH: [&str; 2] = ["月", "월"];
 const DAY: [&str; 2] = ["日", "일"];
 
-/// `marked = number *SP "年" *SP number *SP "月" *SP number *SP "日"`, or the same in Korean.
+/// `marked = (number / era-year) *SP "年" *SP number *SP "月" *SP number *SP "日"`, or the same in Korean.
 fn marked(input: Text<'_>) -> Parsed<'_, Parts> {
     let part = |marks| delimited(spaces, number, mark(marks));
-    let all = (terminated(number, mark(YEAR)), part(MONTH), part(DAY));
-    all.map(|(y, m, d)| ([Part::Year(y), Part::Number(m), Part::Number(d)], Some('年')))
-        .parse(input)
+    let era = alt(ERAS.map(|(name, before)| tag(name).map(move |_| before)));
+    let of_era = consumed((era, spaces, alt((digits(1, 2).map(Some), tag("元").map(|_| None)))));
+    let of_era = of_era.map(|(text, (before, _, year))| Part::Era(before, year, span_of(text)));
+    let all =
+        (terminated(alt((number.map(Part::Year), of_era)), mark(YEAR)), part(MONTH), part(DAY));
+    all.map(|(y, m, d)| ([y, Part::Number(m), Part::Number(d)], Some('年'))).parse(input)
 }
 
 fn mark<'a>(marks: [&'static str; 2]) -> impl Parser<Text<'a>, Output = Text<'a>, Error = Stop> {
     preceded(spaces, alt(marks.map(tag)))
+}
+
+/// `vietnamese = ["ngày" 1*SP] number 1*SP "tháng" 1*SP number [","] 1*SP ["năm" 1*SP] number`
+fn vietnamese(input: Text<'_>) -> Parsed<'_, Parts> {
+    let word = |word| (tag_no_case(word), spaces1);
+    let year = preceded((opt(char(',')), spaces1, opt(word("năm"))), number);
+    let all =
+        (preceded(opt(word("ngày")), number), preceded((spaces1, word("tháng")), number), year);
+    all.map(|(d, m, y)| ([Part::Ordinal(d), Part::Number(m), Part::Year(y)], Some(' ')))
+        .parse(input)
 }
 
 /// `camera = 4DIGIT ":" 2DIGIT ":" 2DIGIT`

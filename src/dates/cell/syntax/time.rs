@@ -2,13 +2,15 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, tag, tag_no_case};
+use nom::bytes::complete::{is_not, tag, tag_no_case, take_while1};
 use nom::character::complete::{alpha1, char, one_of};
-use nom::combinator::{consumed, not, opt, success, verify};
+use nom::combinator::{consumed, not, opt, recognize, success, verify};
+use nom::multi::{count, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::tokens::{Parsed, Stop, digits, filler, name, spaces, spaces1};
+use super::tokens::{Parsed, Stop, digits, filler, is_letter, spaces, spaces1};
 use crate::dates::cell::ast::{Clock, Offset, Zone};
+use crate::dates::cell::names;
 use crate::source::Span;
 use crate::source::parse::{Number, Text, span_of};
 
@@ -34,9 +36,7 @@ pub fn after_t<'a>(
 
 /// `time = (half *SP hour clock / hour (clock [meridiem] / meridiem)) [zone]`
 pub fn time(input: Text<'_>) -> Parsed<'_, Clock> {
-    let half = name(|word| word.meridiem.is_some());
-    let half =
-        terminated(half, spaces).map(|name| name.word.meridiem.map(|hours| (hours, name.span)));
+    let half = terminated(half_word, spaces).map(Some);
     let hour = || digits(1, 2);
     let forms = alt((
         (half, hour(), clock).map(|(meridiem, hour, clock)| (hour, clock, meridiem)),
@@ -53,6 +53,7 @@ pub fn time(input: Text<'_>) -> Parsed<'_, Clock> {
         fraction,
         meridiem,
         zone,
+        zone_name: None,
     })
     .parse(input)
 }
@@ -71,8 +72,20 @@ fn clock(input: Text<'_>) -> Parsed<'_, [Option<Number>; 3]> {
         alt(["時", "时", "시"].map(tag)),
         (marked(["分", "분"]), opt(marked(["秒", "초"]))),
     );
-    alt((with(':'), with('.'), east_asian.map(|(minute, second)| [Some(minute), second, None])))
-        .parse(input)
+    let short = || preceded(char(':'), digits(1, 2));
+    let with_colons = (short(), short(), opt(alt((fraction, preceded(char(':'), digits(3, 9))))));
+    let with_colons =
+        with_colons.map(|(minute, second, fraction)| [Some(minute), Some(second), fraction]);
+    let french = preceded((spaces, char('h'), spaces), digits(2, 2))
+        .map(|minute| [Some(minute), None, None]);
+    alt((
+        with_colons,
+        with(':'),
+        with('.'),
+        french,
+        east_asian.map(|(minute, second)| [Some(minute), second, None]),
+    ))
+    .parse(input)
 }
 
 /// `6DIGIT [zone]`
@@ -100,7 +113,54 @@ fn meridiem(input: Text<'_>) -> Parsed<'_, (u8, Span)> {
     let m = || terminated(one_of("mM"), not(verify(alpha1, |word: &Text<'_>| !is_zone_name(word))));
     let rest = alt((m(), delimited((char('.'), spaces), m(), opt(char('.')))));
     let whole = consumed(terminated(half, rest));
-    preceded(spaces, whole).map(|(text, hours)| (hours, span_of(text))).parse(input)
+    preceded(spaces, alt((whole.map(|(text, hours)| (hours, span_of(text))), half_word)))
+        .parse(input)
+}
+
+/// A word for a half of the day, in any language but English, and the hours that it adds. It may
+/// have dots and spaces inside, as `π.μ.` has.
+fn half_word(input: Text<'_>) -> Parsed<'_, (u8, Span)> {
+    let letters = || take_while1::<_, Text<'_>, Stop>(is_letter);
+    let of_parts = |more: usize| {
+        let parts =
+            recognize((letters(), count((alt((tag(". "), tag("."), tag(" "))), letters()), more)));
+        let known = parts.map_opt(|text: Text<'_>| {
+            names::look_up(&str::from_utf8(&text).ok()?.replace(['.', ' '], ""))?.meridiem
+        });
+        consumed(terminated(known, opt(char('.')))).map(|(text, hours)| (hours, span_of(text)))
+    };
+    // With no such word here, this alternative says nothing of what the writer meant.
+    alt([2, 1, 0].map(of_parts)).parse(input).map_err(|_| nom::Err::Error(Stop::default()))
+}
+
+/// `zone-abbreviation = 2*4UPPER "T" / "MSK" / "WIB" / "WITA"`, with the spaces before it.
+pub fn zone_abbreviation(input: Text<'_>) -> Parsed<'_, Span> {
+    let is_name = |name: &Text<'_>| {
+        let is_usual = (3..=5).contains(&name.len()) && name.ends_with(b"T");
+        name.iter().all(u8::is_ascii_uppercase) && is_usual
+            || [&b"MSK"[..], b"WIB", b"WITA"].contains(&&name[..])
+    };
+    recognize((spaces1, verify(alpha1, is_name))).map(span_of).parse(input)
+}
+
+/// What may follow the whole stamp of a cell. It gives the name of a zone, unless that only
+/// repeats the offset that the cell `has_offset`.
+pub fn zone_tail<'a>(
+    has_offset: bool,
+) -> impl Parser<Text<'a>, Output = Option<Span>, Error = Stop> {
+    let place = || take_while1(|byte: u8| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+    let region = move || (alpha1, many1_count((char('/'), place())));
+    let region = recognize(alt((
+        (spaces, char('['), region(), char(']')).map(drop),
+        (spaces1, region()).map(drop),
+    )));
+    let comment = (spaces1, char('('), is_not(")"), char(')')).map(drop);
+    let repeat = alt((zone_abbreviation.map(drop), (spaces1, tag("UTC")).map(drop), comment));
+    alt((
+        region.map(|name| Some(span_of(name))),
+        verify(repeat, move |()| has_offset).map(|()| None),
+        zone_abbreviation.map(Some),
+    ))
 }
 
 fn is_zone_name(word: &[u8]) -> bool {
@@ -115,7 +175,7 @@ pub fn zone(input: Text<'_>) -> Parsed<'_, Zone> {
     let short = (sign(), digits(1, 1), opt(preceded(char(':'), two())));
     // JavaScript adds the zone's name, which says no more than the offset.
     let zone_name = (spaces1, char('('), is_not(")"), char(')'));
-    let utc = alt((tag_no_case("UTC"), tag_no_case("GMT")));
+    let utc = alt((tag_no_case("UTC"), tag_no_case("GMT"), tag_no_case("UT")));
     let zone = alt((
         preceded(utc, opt(terminated(alt((offset(), short)), opt(zone_name)))),
         one_of("Zz").map(|_| None),

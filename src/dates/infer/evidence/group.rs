@@ -71,6 +71,7 @@ pub struct Times {
     pub fraction_digits: u8,
     pub with_offset: Option<Witness>,
     pub has_no_offset: bool,
+    pub with_zone_name: Option<Witness>,
 }
 
 impl GroupCounts {
@@ -171,6 +172,9 @@ impl GroupCounts {
             (Some(cell), _) => {
                 self.features.extend(features(cell, text));
                 self.limits.extend(pattern::limits(cell, text));
+                let named = cell.zone_name.map(|_| pushed.witness());
+                self.times.with_zone_name =
+                    self.times.with_zone_name.take().into_iter().chain(named).min();
             }
             (None, given) => {
                 let is_short = given.as_ref().is_some_and(|given| given.has_short_year());
@@ -281,6 +285,8 @@ impl Times {
         self.has_time |= other.has_time;
         self.has_month_only |= other.has_month_only;
         self.has_no_offset |= other.has_no_offset;
+        self.with_zone_name =
+            self.with_zone_name.take().into_iter().chain(other.with_zone_name.clone()).min();
         self.fraction_digits = self.fraction_digits.max(other.fraction_digits);
         self.with_offset =
             self.with_offset.take().into_iter().chain(other.with_offset.clone()).min();
@@ -301,7 +307,7 @@ fn features(cell: &Cell, text: &[u8]) -> Vec<CellFeature> {
     let widths = || {
         parts.iter().filter(|part| !matches!(part, Part::Month(_))).map(|part| part.span().len())
     };
-    let has_long_year = widths().any(|width| width == 4);
+    let has_long_year = widths().any(|width| width == 4) || matches!(parts[0], Part::Era(..));
     let has_dash = |at: usize| {
         text[parts[at].span().end()..parts[at + 1].span().start()]
             .iter()

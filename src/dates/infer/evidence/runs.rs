@@ -219,7 +219,7 @@ impl Runs {
         weighed.fill(all, most);
         let mut all: Vec<_> = weighed.iter().collect();
         for cell in needed.filter(|_| weighed.has_gap) {
-            let (length, Witness { input, row, .. }) = (cell.text.len().min(u8::MAX.into()), *cell);
+            let (length, &Witness { input, row, .. }) = (cell.text.len().min(u8::MAX.into()), cell);
             if let Err(at) = all.binary_search_by_key(&(input, row), |(run, _)| run.place()) {
                 let run = Run { input, row, rows: 1, length: length as u8, ..Run::default() };
                 all.insert(at, (run, &cell.text.as_bytes()[..length]));

@@ -239,6 +239,11 @@ fn resembles_date(text: &str, is_named: bool) -> bool {
                 && (['/', '.', '-'].into_iter().any(is_triple) || has_month && short >= 1)
             || has_day_and_year
             || is_compact_stamp(text)
+            || text.starts_with("/Date(")
+            || short == 2
+                && numbers.len() == 2
+                && text.matches('.').count() == 2
+                && text.ends_with('.')
             || is_named && (numbers.len() >= 2 || numbers.iter().any(|run| run.len() >= 6)))
 }
 

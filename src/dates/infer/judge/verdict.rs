@@ -185,7 +185,14 @@ fn inference(
         || column.skipped.is_some()
         || groups.is_empty() && !column.invalid.is_empty();
     let least = if is_in_doubt { Verdict::Undecided } else { Verdict::Proved };
-    let Times { has_time, has_month_only, fraction_digits, with_offset, has_no_offset } = times;
+    let Times {
+        has_time,
+        has_month_only,
+        fraction_digits,
+        with_offset,
+        with_zone_name,
+        has_no_offset,
+    } = times;
     let dates = || ends.iter().filter_map(|fit| fit.date(0));
     let year_column = groups.iter().find_map(|group| group.year_column);
     Inference {
@@ -202,6 +209,7 @@ fn inference(
             has_months: has_month_only,
             fraction_digits,
             with_offset,
+            with_zone_name,
             has_no_offset,
         },
         language: column.names.language,

@@ -76,7 +76,7 @@ impl Variant {
         let faults = each.iter().map(|parts| {
             let fit = parts.read(text, rules);
             let (day, month, ending) = (parts.day.span(), parts.month.span(), parts.year[1].span());
-            let year = ending.start - parts.year[0].span().len()..ending.end;
+            let year = ending.start.saturating_sub(parts.year[0].span().len())..ending.end;
             let exists = |weekdays| Fit::years(fit, rules.options.years, weekdays).next().is_some();
             let (kind, span) = match fit.year {
                 _ if !(1..=12).contains(&fit.month) => (FaultKind::NoSuchMonth, month),
@@ -125,6 +125,7 @@ fn is_empty_date(cell: &Cell) -> bool {
     let Form::Parts { parts, .. } = cell.form else { return false };
     let mut values = parts.map(|part| match part {
         Part::Month(name) => (name.word.months[0].0 as u64, false),
+        Part::Era(before, ..) => (before as u64, true),
         Part::Number(n) | Part::Ordinal(n) | Part::Year(n) => (n.value, n.span.len() == 4),
     });
     values.sort_unstable();

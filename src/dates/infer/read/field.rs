@@ -37,6 +37,11 @@ impl Field {
         Self { constant: value, ..Self::default() }
     }
 
+    /// It then reads so much more than is written.
+    pub fn plus(self, more: u8) -> Self {
+        Self { constant: self.constant + more, ..self }
+    }
+
     #[inline(always)]
     pub fn read(&self, text: &[u8]) -> u8 {
         let at = usize::from(self.window);

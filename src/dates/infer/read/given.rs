@@ -59,7 +59,14 @@ impl GivenFormat {
     pub(crate) fn read(&self, text: &[u8]) -> Option<Value> {
         match &self.0 {
             Kind::Unix(places) => read_unix(text.trim_ascii(), *places),
-            Kind::Pattern { pattern, .. } => read_pattern(pattern, text.trim_ascii()),
+            Kind::Pattern { pattern, .. } => read_pattern(pattern, text.trim_ascii())
+                // Elsewhere `%z` also reads an offset with a colon, and `dates infer` prints it so.
+                .or_else(|| {
+                    read_pattern(
+                        &Some(pattern).filter(|own| own.contains("%z"))?.replace("%z", "%:z"),
+                        text.trim_ascii(),
+                    )
+                }),
         }
     }
 }
@@ -80,9 +87,20 @@ fn read_unix(text: &[u8], places: u8) -> Option<Value> {
 
 fn read_pattern(pattern: &str, text: &[u8]) -> Option<Value> {
     let parts = BrokenDownTime::parse(pattern, text).ok()?;
+    // jiff reads a second of 60 as 59, and says nothing.
+    let is_second = |at: usize| {
+        let lower = [&text[..at], b"58", &text[at + 2..]].concat();
+        BrokenDownTime::parse(pattern, &lower).is_ok_and(|other| other.second() == Some(58))
+    };
+    let is_leap =
+        parts.second() == Some(59) && memchr::memmem::find_iter(text, "60").any(is_second);
     let (date, clock, zone) = match parts.timestamp().map(|moment| Offset::UTC.to_datetime(moment))
     {
-        Some(moment) => (Some(moment.date()), Some(moment.time()), Some(Zone::Utc)),
+        Some(moment) => {
+            let fraction = parts.subsec_nanosecond().unwrap_or(moment.subsec_nanosecond());
+            let clock = moment.time().with().subsec_nanosecond(fraction).build().ok()?;
+            (Some(moment.date()), Some(clock), Some(Zone::Utc))
+        }
         None => {
             let clock = parts.hour().map(|_| parts.to_time()).transpose().ok()?;
             let minutes = parts.offset().map(|offset| (offset.seconds() / 60) as i16);
@@ -93,7 +111,8 @@ fn read_pattern(pattern: &str, text: &[u8]) -> Option<Value> {
     let time = clock.map(|clock| {
         let needed =
             |digits: &u8| clock.subsec_nanosecond() % 10_i32.pow(9 - u32::from(*digits)) == 0;
-        time_of(clock, [0, 3, 6].into_iter().find(needed).unwrap_or(9), zone)
+        let time = time_of(clock, [0, 3, 6].into_iter().find(needed).unwrap_or(9), zone);
+        Time { second: time.second + u8::from(is_leap), ..time }
     });
     let is_month = date.is_none() && parts.day().is_none() && time.is_none();
     let date = if is_month { Date::new(parts.year()?, parts.month()?, 1).ok()? } else { date? };

@@ -69,14 +69,18 @@ pub fn limits(cell: &Cell, text: &[u8]) -> impl Iterator<Item = PatternLimit> {
         !is_english(name, ["%a", "%A"], &|n| date(2001, 1, n), &name.word.weekdays)
     });
     let has = |test: fn(&Clock) -> bool| cell.clock.as_ref().is_some_and(test);
-    let has_own_meridiem = has(|clock| clock.meridiem.is_some_and(|(_, span)| span.len() != 2));
+    let half = cell
+        .clock
+        .and_then(|clock| clock.meridiem)
+        .map(|(_, span)| text[span.range()].to_ascii_lowercase());
+    let has_own_meridiem = half.is_some_and(|half| half != b"am" && half != b"pm");
     let is_odd_width =
         matches!(cell.form, Form::Digits { digits, .. } if digits.span.len() % 2 == 1);
     let limits = [
         (has_own_month || has_own_weekday || has_own_meridiem, PatternLimit::Locale),
         (is_odd_width, PatternLimit::DroppedZero),
         (has(|clock| clock.fraction.is_some()), PatternLimit::Fraction),
-        (has(|clock| clock.zone.is_some()), PatternLimit::Offset),
+        (has(|clock| clock.zone.is_some()) || cell.zone_name.is_some(), PatternLimit::Offset),
         (has(|clock| clock.minute.is_none()), PatternLimit::UnusualTime),
     ];
     limits.into_iter().filter_map(|(applies, limit)| applies.then_some(limit))
@@ -109,7 +113,7 @@ fn date_directives(cell: &Cell, order: Order) -> Option<Vec<(Span, String)>> {
             Part::Month(name) if !name.word.is_roman => {
                 (if name.word.text.chars().count() > 3 { "%B" } else { "%b" }).to_owned()
             }
-            Part::Month(_) | Part::Ordinal(_) => return None,
+            Part::Month(_) | Part::Ordinal(_) | Part::Era(..) => return None,
         };
         Some((part.span(), directive))
     };

@@ -75,6 +75,11 @@ impl SelectedReader {
         None
     }
 
+    pub fn zone_name<'a>(&'a mut self, text: &'a [u8]) -> &'a [u8] {
+        let found = self.reader.find(text, |template| self.selection.narrow(template));
+        found.map_or(&[], |found| &found.template.zone_name)
+    }
+
     /// Why [`Self::read`] gives nothing for `text`. `None` if it is a missing value.
     #[cold]
     pub fn fault(&self, text: &[u8]) -> Option<Fault> {

@@ -24,6 +24,8 @@ pub struct Template {
     pub fault: FaultKind,
     /// How many bytes stand before the date and after it, such as `="` and `"`.
     pub margins: [u8; 2],
+    /// The name of a zone, which stays after the converted date. It may be empty.
+    pub zone_name: Box<[u8]>,
     /// The variants under the usual orders, if the options leave some of those out.
     pub(super) usual: Vec<Variant>,
 }
@@ -31,8 +33,13 @@ pub struct Template {
 impl Template {
     pub fn new(text: &[u8], rules: &Rules) -> Self {
         let options = &rules.options;
-        let unread =
-            |fault| Self { variants: Vec::new(), fault, margins: [0; 2], usual: Vec::new() };
+        let unread = |fault| Self {
+            variants: Vec::new(),
+            fault,
+            margins: [0; 2],
+            zone_name: Box::default(),
+            usual: Vec::new(),
+        };
         if let Some(given) = &options.format {
             let variant = variant(CellFormat::fixed(given.spelling()), Numbers::Given);
             return Self { variants: vec![variant], ..unread(FaultKind::NotInFormat) };
@@ -53,6 +60,7 @@ impl Template {
             variants: variants(options),
             fault: number_fault(&cell),
             margins: margins(&cell, text),
+            zone_name: cell.zone_name.map(|name| text[name.range()].into()).unwrap_or_default(),
             usual: if is_narrowed { usual() } else { Vec::new() },
         }
     }
@@ -165,7 +173,8 @@ fn evident_order(
             .then_some(order);
     }
     match (parts[0], allowed.contains(Order::Ydm)) {
-        (Part::Year(_), _) => Some(Order::Ymd),
+        (Part::Year(_) | Part::Era(..), _) => Some(Order::Ymd),
+        (Part::Ordinal(_), _) => Some(Order::Dmy),
         _ if !is_long(&parts[0]) => None,
         (_, true) => (!allowed.contains(Order::Ymd)).then_some(Order::Ydm),
         (_, false) => Some(Order::Ymd),
@@ -177,6 +186,13 @@ fn parts(cell: &Cell, order: Order, named_month: i8) -> Option<Parts> {
     let short = |number: Number| (number.span.len() <= 2).then(|| Field::new(number.span.range()));
     let (day, month, year) = match cell.form {
         Form::Parts { parts, .. } => match order.day_month_year(parts) {
+            [Part::Number(day), Part::Number(month), Part::Era(before, year, _)] => {
+                let ending =
+                    year.map_or(Some(Field::constant(1)), short)?.plus((before % 100) as u8);
+                let (year, years) =
+                    ([Field::constant((before / 100) as u8), ending], Some(Years::FOUR_DIGIT));
+                return Some(Parts { order, day: short(day)?, month: short(month)?, year, years });
+            }
             [
                 Part::Number(day) | Part::Ordinal(day),
                 month,

@@ -5,14 +5,17 @@ use jiff::civil::{Date, date};
 
 use super::clock::{ClockFields, can_leap};
 use super::field::{Field, long_number};
-use super::fit::{ANY_CENTURY, Centuries, Fit, NO_YEAR, Rules, century_of};
+use super::fit::{ANY_CENTURY, BUDDHIST_LEAD, Centuries, Fit, NO_YEAR, Rules, century_of};
 use super::format::{CellFormat, Spelling};
-use crate::dates::infer::{Serials, Time, Years};
+use crate::dates::infer::{Calendar, Options, Serials, Time, Years};
 use crate::dates::order::{Order, Orders};
 use crate::source::Span;
 
 /// Spreadsheets count days from here. It is a day early, as they take 1900 for a leap year.
 const SERIAL_EPOCH: Date = date(1899, 12, 30);
+
+/// The serial number of 1904-01-01, which is day 0 of the other date system.
+const DAYS_BEFORE_1904: i32 = 1462;
 const SECONDS_A_DAY: u128 = 24 * 60 * 60;
 
 /// A name that languages disagree on, and the month that it is taken for.
@@ -238,10 +241,13 @@ impl Variant {
     #[inline(never)]
     fn read_fixed(&self, text: &[u8], rules: &Rules) -> Option<Dated> {
         if let Numbers::Serial { digits, fraction } = self.numbers {
-            return read_serial(text, digits, fraction, rules.options.serials?);
+            return read_serial(text, digits, fraction, &rules.options);
         }
         let format = rules.options.format.as_ref()?;
-        let value = format.read(text)?;
+        let is_buddhist = rules.options.calendar == Some(Calendar::Buddhist)
+            && format.spelling() == Spelling::Pattern;
+        let shifted = is_buddhist.then(|| in_gregorian_years(text)).flatten();
+        let value = format.read(shifted.as_deref().unwrap_or(text))?;
         let year = match u16::try_from(value.date.year()).ok()? {
             year if format.has_short_year() => rules.year(year % 100, None),
             year => rules.year(year, Some(Years::FOUR_DIGIT)),
@@ -273,15 +279,28 @@ impl Parts {
     }
 }
 
+/// `text` with its first Buddhist year made Gregorian, so that its leap days are those that exist.
+fn in_gregorian_years(text: &[u8]) -> Option<Vec<u8>> {
+    let year = |at: usize| str::from_utf8(text.get(at..at + 4)?).ok()?.parse::<i16>().ok();
+    let starts = (0..text.len()).filter(|&at| at == 0 || !text[at - 1].is_ascii_digit());
+    let (at, year) = starts
+        .filter_map(|at| Some((at, year(at)?)))
+        .find(|(_, year)| (2400..=2700).contains(year))?;
+    Some([&text[..at], (year - BUDDHIST_LEAD).to_string().as_bytes(), &text[at + 4..]].concat())
+}
+
 /// The date of a serial number, which is 1000 to 99999 and not likelier a year.
 pub fn serial_date(number: u64) -> Option<Date> {
     let is_serial = (1000..100_000).contains(&number) && !(1700..2300).contains(&number);
     is_serial.then(|| SERIAL_EPOCH.saturating_add((number as i32).days()))
 }
 
-fn read_serial(text: &[u8], digits: Span, fraction: Span, serials: Serials) -> Option<Dated> {
+fn read_serial(text: &[u8], digits: Span, fraction: Span, options: &Options) -> Option<Dated> {
     let mut date = serial_date(long_number(text, digits.range()))?;
-    if serials == Serials::Swapped {
+    if options.serials_from_1904 {
+        date = date.saturating_add(DAYS_BEFORE_1904.days());
+    }
+    if options.serials? == Serials::Swapped {
         date = Date::new(date.year(), date.day(), date.month()).ok()?;
     }
     let (part, unit) = (long_number(text, fraction.range()), 10_u128.pow(fraction.len() as u32));

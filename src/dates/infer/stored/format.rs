@@ -54,6 +54,8 @@ pub struct StoredTimes {
     pub has_month_only: bool,
     pub fraction_digits: u8,
     pub with_offset: Option<Witness>,
+    #[serde(default)]
+    pub with_zone_name: Option<Witness>,
     pub has_no_offset: bool,
 }
 

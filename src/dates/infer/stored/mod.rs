@@ -86,8 +86,14 @@ fn store(group: &GroupCounts) -> StoredFormat {
             unswapped_ends: unswapped.as_deref().map(dates).unwrap_or_default(),
         })
     };
-    let Times { has_time, has_month_only, fraction_digits, with_offset, has_no_offset } =
-        group.times.clone();
+    let Times {
+        has_time,
+        has_month_only,
+        fraction_digits,
+        with_offset,
+        with_zone_name,
+        has_no_offset,
+    } = group.times.clone();
     StoredFormat {
         format: group.format,
         meaning: group.meaning.clone(),
@@ -103,6 +109,7 @@ fn store(group: &GroupCounts) -> StoredFormat {
             has_month_only,
             fraction_digits,
             with_offset,
+            with_zone_name,
             has_no_offset,
         },
     }
@@ -158,9 +165,17 @@ fn restore_group(stored: StoredFormat, options: &Options) -> Option<GroupCounts>
         has_month_only,
         fraction_digits,
         with_offset,
+        with_zone_name,
         has_no_offset,
     } = stored.times;
-    group.times = Times { has_time, has_month_only, fraction_digits, with_offset, has_no_offset };
+    group.times = Times {
+        has_time,
+        has_month_only,
+        fraction_digits,
+        with_offset,
+        with_zone_name,
+        has_no_offset,
+    };
     (group.features, group.limits) = (stored.features, stored.limits);
     let has_dates =
         |order| group.reading(order).is_some_and(|own| own.extent.ends(2000).next().is_some());
