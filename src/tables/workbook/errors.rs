@@ -21,6 +21,12 @@ pub fn encrypted() -> Error {
 }
 
 /// `what` completes "this is".
+pub fn misread(what: &str) -> Error {
+    Error::new(Code::WorkbookUnsupported, format!("an ods file with {what} cannot be read exactly"))
+        .with_help("save it as xlsx")
+        .at_start()
+}
+
 pub fn unsupported(what: &str, help: &str) -> Error {
     Error::new(
         Code::WorkbookUnsupported,

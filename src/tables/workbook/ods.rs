@@ -49,10 +49,7 @@ pub fn check(content: impl BufRead) -> Result<(), Error> {
                 if comments == 0 && size.misreads_text(drawings > 0) && !text.trim().is_empty() =>
             {
                 let what = if size.is_text { "a text box on a cell" } else { "text of no type" };
-                return Err(errors::unsupported(
-                    &format!("an ods file with {what}"),
-                    "save it as xlsx",
-                ));
+                return Err(errors::misread(what));
             }
             Ok(Event::Text(text)) => size.add_text(text.len() as u64),
             Ok(Event::GeneralRef(_)) => size.add_text(4),
