@@ -74,7 +74,20 @@ pub const ABC_OR_LIST_BYTES: u64 = 128 << 20;
 /// Bytes in a MIDI file.
 pub const MIDI_BYTES: usize = 16 << 20;
 
-/// Seconds of sound in one WAV file.
+/// Bytes in a picture or a recording that is read.
+pub const MEDIUM_BYTES: u64 = 128 << 20;
+
+/// Pixels in a picture that is read or written, and along one of its sides.
+pub const PICTURE_PIXELS: u64 = 40_000_000;
+pub const PICTURE_SIDE: u32 = 20_000;
+
+/// The length of all the staves in a picture, in spaces between two lines. A page has about 1,500.
+pub const PICTURE_STAVE_SPACES: u64 = 20_000;
+
+/// Seconds in a recording that is read.
+pub const RECORDING_SECONDS: u64 = 10 * 60;
+
+/// Seconds of sound in one WAV file that is written.
 pub const WAV_SECONDS: usize = 4 * 60 * 60;
 
 /// The largest number that a game position can have available.

@@ -46,7 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Dates(dates::Dates),
+    Dates(Box<dates::Dates>),
     Staves(staves::Staves),
     Game(game::Game),
     Completions(manual::Completions),

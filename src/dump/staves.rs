@@ -22,6 +22,7 @@ pub fn glyphs(input: &[u8]) -> Result<String, Error> {
                 Place::Text { line, column, width } => {
                     format!("{line}:{}..{}", column - 1, column - 1 + width)
                 }
+                Place::Sensed(place) => place.to_string(),
                 Place::Midi(midi_place) => {
                     format!("track {} tick {}", midi_place.track, midi_place.tick)
                 }

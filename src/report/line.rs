@@ -31,7 +31,7 @@ impl Span {
         self.end as usize
     }
 
-    pub fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.end() - self.start()
     }
 

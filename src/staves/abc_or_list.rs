@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::report::{Code, size};
 use crate::staves::notation::abc::Shape;
 use crate::staves::notation::list::Names;
+use crate::staves::notation::pick::Pick;
 use crate::staves::notation::recognise::{self, Melodies, Readable};
 use crate::staves::scheme::check_glyphs;
 use crate::{Error, limits};
@@ -29,11 +30,15 @@ impl AbcOrList {
     }
 
     pub fn abc<'r>(&self) -> Melodies<'r> {
-        recognise::read_as(Readable::Abc(Shape::Bare), Cursor::new(self.0.clone()), None)
+        recognise::read_as(Readable::Abc(Shape::Bare), Cursor::new(self.0.clone()), Pick::default())
     }
 
     pub fn list<'r>(&self) -> Melodies<'r> {
-        recognise::read_as(Readable::List(Names::English), Cursor::new(self.0.clone()), None)
+        recognise::read_as(
+            Readable::List(Names::English),
+            Cursor::new(self.0.clone()),
+            Pick::default(),
+        )
     }
 
     pub fn is_plain_abc(&self) -> bool {

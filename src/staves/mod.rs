@@ -63,19 +63,22 @@ use self::notation::recognise;
 pub use self::scheme::Scheme;
 pub use self::scheme::encode::Octave;
 use self::scheme::encode::Speller;
-use self::scheme::warnings::Warnings;
+use self::scheme::warnings::{Warnings, check_certain};
 pub use self::score::Score;
 use crate::Error;
 use crate::source::typed_lines;
 
-/// Reads ASCII staves, ABC, MIDI or a typed list, and yields each message under the default key.
+/// Reads ASCII staves, ABC, MIDI, a typed list or a picture, and yields each message under the
+/// default key.
 ///
 /// It goes on after a malformed stave or tune, so one pass finds every error.
 ///
 /// # Errors
 ///
 /// An item is an error if its stave or tune is malformed, or has a note that spells nothing. A failed
-/// read, or input past a limit, is the last item.
+/// read, or input past a limit, is the last item. So that nothing is guessed in silence, a picture
+/// with a doubtful glyph is an error, and so is a recording, whose lengths are estimates:
+/// [`decode_with_scheme`] reads those, with warnings.
 ///
 /// # Example
 ///
@@ -108,7 +111,11 @@ pub fn decode_with_key<'r, R: Read + 'r>(
     key: &Key,
 ) -> impl Iterator<Item = Result<String, Error>> + use<'r, R> {
     let scheme = Scheme::from(key);
-    recognise::read(reader).map(move |melody| scheme.decode_text(&melody?))
+    recognise::read(reader).map(move |melody| {
+        let melody = melody?;
+        check_certain(&melody)?;
+        scheme.decode_text(&melody)
+    })
 }
 
 /// One message that [`decode_with_scheme`] has read.

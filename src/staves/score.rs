@@ -5,7 +5,8 @@ use std::io::{Read, Write};
 use super::Key;
 use super::glyph::{Glyph, StavePitch};
 use super::melody::{Symbol, too_long};
-use super::notation::{Notation, abc, ascii, midi, recognise, svg, wav};
+use super::notation::{Notation, abc, ascii, medium, midi, recognise, svg, wav};
+use super::scheme::warnings::check_certain;
 use super::scheme::{Scheme, check_glyphs};
 use crate::report::{Code, grouped};
 use crate::{Error, limits};
@@ -41,6 +42,7 @@ impl Score {
         let mut score = Self::default();
         for melody in recognise::read(reader) {
             let melody = melody?;
+            check_certain(&melody)?;
             check_glyphs(&melody)?;
             score.push(melody.symbols)?;
         }
@@ -82,6 +84,13 @@ impl Score {
                 out.write_all(&midi::bytes(messages)?)
             }
             Notation::Svg => svg::write(messages, !self.is_ordinary_notation, &mut out),
+            Notation::Png => {
+                self.check_paintable()?;
+                // Only ordinary heads tell a quarter from a half when the picture is read.
+                let mut drawing = Vec::new();
+                svg::write(messages, false, &mut drawing).map_err(Error::writing)?;
+                out.write_all(&medium::rasterise(&drawing)?)
+            }
             Notation::Wav => {
                 self.check_playable()?;
                 wav::Recording::new(messages)?.write(&mut out)
@@ -185,6 +194,16 @@ impl Score {
         )
         .with_help("MIDI and WAV hold the notes from C-1 to G9; write ABC or SVG instead")
         .at_start())
+    }
+
+    /// Refuses early what could never fit within the pixels of a picture.
+    fn check_paintable(&self) -> Result<(), Error> {
+        if self.glyphs + self.messages.len() <= limits::PICTURE_STAVE_SPACES as usize {
+            return Ok(());
+        }
+        Err(Error::new(Code::LimitPicture, "there are too many notes for one PNG picture")
+            .with_help("write SVG, or split the input")
+            .at_start())
     }
 
     /// What is written must be readable again.

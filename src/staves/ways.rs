@@ -1,36 +1,49 @@
-//! The ways to take an input: as ABC or as a list, or track by track.
+//! The ways to take an input: as ABC or as a list, or part by part.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::rc::Rc;
 
 use super::abc_or_list::AbcOrList;
-use super::melody::Melody;
+use super::melody::{MarkKind, Melody};
+use super::notation::medium::{count_second_readings, with_second_reading};
 use super::notation::midi;
+use super::notation::pick::{Pick, Silences};
 use super::notation::recognise::{Melodies, Readable, Recognised, read_as};
-use crate::report::{Class, Code, Message};
-use crate::{Error, limits};
+use crate::Error;
+use crate::report::{Class, Message};
 
 /// What picks one of several ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection {
     Abc,
     List,
-    Track(usize),
+    Part(Pick),
 }
 
+impl Selection {
+    /// Whether it reads something other than the notes as they seem to be.
+    pub fn is_sideline(self) -> bool {
+        matches!(self, Self::Part(pick) if pick.field.is_some() || pick.second_reading.is_some())
+    }
+}
+
+/// In nats: the price of a message in a field other than the pitch.
+const OTHER_FIELD: f64 = 3.0;
+
+/// The price of the second reading of a doubtful note, and how many of those are tried.
+const SECOND_READING: f64 = 2.0;
+const MOST_SECOND_READINGS: usize = 6;
+
 pub struct Way<'r> {
-    /// `None` if it is the only way.
+    /// `None` if the input is taken as it was given.
     pub selection: Option<Selection>,
     /// In nats: how unlikely it is that the input is meant this way.
     pub price: f64,
     pub melodies: Melodies<'r>,
 }
 
-/// Every way to take an input. In MIDI the user may have chosen a `track`.
-pub fn all<'r>(
-    found: Recognised<impl Read + 'r>,
-    track: Option<usize>,
-) -> Result<Vec<Way<'r>>, Error> {
+/// Every way to take an input. The user may have `given` a part.
+pub fn all<'r>(found: Recognised<impl Read + 'r>, given: Pick) -> Result<Vec<Way<'r>>, Error> {
     let only = |melodies| Ok(vec![Way { selection: None, price: 0.0, melodies }]);
     let way = |selection, price, melodies| Way { selection: Some(selection), price, melodies };
     if found.may_be_list {
@@ -41,24 +54,47 @@ pub fn all<'r>(
             way(Selection::List, list, text.list()),
         ]);
     }
-    if found.notation != Readable::Midi || track.is_some() {
-        return only(read_as(found.notation, found.input, track));
-    }
-    let file = Rc::new(midi::open(found.input)?);
-    let tracks: Vec<usize> = midi::tracks_with_notes(&file).collect();
-    match midi::read(file.clone(), None) {
-        Ok(melodies) => only(Box::new(melodies)),
-        Err(error)
-            if error.kind() == Code::StavesVoices && tracks.len() <= limits::CRACKED_TRACKS =>
-        {
-            let of_track = |&track: &usize| {
-                let melodies = Box::new(midi::read(file.clone(), Some(track))?);
-                Ok(way(Selection::Track(track), (tracks.len() as f64).ln(), melodies))
+    match found.notation {
+        Readable::Midi => of_midi(midi::load(found.input)?.into(), given),
+        Readable::Medium(medium) if given.second_reading.is_none() => {
+            let melodies = medium.read(&medium.load(found.input)?)?;
+            let count = count_second_readings(&melodies).min(MOST_SECOND_READINGS);
+            let of_reading = |second_reading: Option<usize>| {
+                let read = with_second_reading(&melodies, second_reading)?.into_iter().map(Ok);
+                let pick =
+                    second_reading.map(|_| Selection::Part(Pick { second_reading, ..given }));
+                let price = if pick.is_some() { SECOND_READING } else { 0.0 };
+                Ok(Way { selection: pick, price, melodies: Box::new(read) })
             };
-            tracks.iter().map(of_track).collect()
+            [None].into_iter().chain((1..=count).map(Some)).map(of_reading).collect()
         }
-        Err(error) => only(Box::new([Err(error)].into_iter())),
+        notation => only(read_as(notation, found.input, given)),
     }
+}
+
+fn of_midi<'r>(bytes: Rc<[u8]>, given: Pick) -> Result<Vec<Way<'r>>, Error> {
+    // Each part is read only in its turn, so that one copy of the file is held at a time.
+    let read = |pick: Pick| -> Melodies<'r> {
+        let bytes = Cursor::new(bytes.clone());
+        Box::new(std::iter::once_with(move || read_as(Readable::Midi, bytes, pick)).flatten())
+    };
+    let mut picks = midi::picks(&bytes, given)?;
+    let voices = picks.iter().filter(|pick| pick.field.is_none()).count().max(1);
+    let may_be_staccato = |pick: &Pick| {
+        let mut marks = read(*pick).flatten().flat_map(|melody| melody.marks);
+        pick.field.is_none() && marks.any(|mark| mark.kind == MarkKind::RestsOrStaccato)
+    };
+    let staccato: Vec<Pick> = picks.iter().copied().filter(may_be_staccato).collect();
+    for pick in picks.iter_mut().filter(|pick| staccato.contains(pick)) {
+        pick.silences = Some(Silences::Rests);
+    }
+    let held = staccato.into_iter().map(|pick| Pick { silences: Some(Silences::Staccato), ..pick });
+    let way = |pick: Pick| Way {
+        selection: (pick != given).then_some(Selection::Part(pick)),
+        price: (voices as f64).ln() + if pick.field == given.field { 0.0 } else { OTHER_FIELD },
+        melodies: read(pick),
+    };
+    Ok(picks.into_iter().chain(held).map(way).collect())
 }
 
 /// The melodies of a text that is both ABC and a list, and a warning if one was chosen.

@@ -51,7 +51,8 @@ pub fn container(
 /// What a file that fails as CSV may be instead, and how to read that.
 pub fn other_kind(store: &Store, format: Option<&GivenFormat>) -> Option<String> {
     let head = Head::read(store, 0, CHUNK_BYTES).ok()?;
-    let each: [fn(&Head, Option<&GivenFormat>) -> Option<String>; _] = [
+    type Advice = fn(&Head, Option<&GivenFormat>) -> Option<String>;
+    let each: [Advice; _] = [
         #[cfg(feature = "json")]
         |head, _| super::json::advice(head.chunk()),
         #[cfg(feature = "text")]

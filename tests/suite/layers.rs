@@ -164,9 +164,17 @@ fn only_the_program_has_flags_or_standard_output() {
 
 #[test]
 fn features_gate_whole_folders_and_no_code_is_dead() {
-    // The kinds of file are folders of `tables`, and the files that pick among them name each.
-    let may_gate =
-        ["", "tables", "tables/open", "tables/sink", "tables/store", "tables/store/unpack"];
+    // The kinds of file are folders, and the files that pick among them name each.
+    let may_gate = [
+        "",
+        "tables",
+        "tables/open",
+        "tables/sink",
+        "tables/store",
+        "tables/store/unpack",
+        "staves/notation",
+        "staves/notation/medium",
+    ];
     let is_stray = |(name, code): &(String, String)| {
         code.contains("dead_code") || code.contains("(feature = ") && !may_gate.contains(&&**name)
     };

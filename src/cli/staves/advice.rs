@@ -33,6 +33,7 @@ pub fn for_midi(error: Error) -> Error {
 /// For an error in reading a melody, or in decoding it with `scheme`.
 pub fn for_decoding(error: Error, scheme: &Scheme) -> Error {
     let line = match (error.kind(), scheme.key()) {
+        (Code::StavesStaccato, _) => "choose with `--silences staccato` or `--silences rests`",
         (Code::StavesNoLetter, Some(key)) if key == Key::default() => {
             "if the message has another key, give it with --key or find it with `staves crack`"
         }

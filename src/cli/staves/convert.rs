@@ -39,6 +39,10 @@ impl Convert {
         let default = if self.any_melody { Notation::Abc } else { Notation::Ascii };
         let destination = self.destination.check(Some(&self.source.input), default)?;
         let input = self.source.open(reporter)?;
+        if destination.is_roll {
+            let rolls = self.source.rolls(&input, reporter)?;
+            return destination.write_rolls(&rolls);
+        }
         let score = match self.any_melody {
             true => self.read_any_melody(&input, &destination, reporter)?,
             false => self.read_default_cipher(&input, reporter)?,

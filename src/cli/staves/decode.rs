@@ -18,7 +18,7 @@ use crate::staves::melody::Melody;
 use crate::staves::scheme::Message;
 use crate::staves::scheme::warnings::Warnings;
 
-/// Print the message of each melody, one a line, from ASCII staves, ABC, MIDI or a list of notes
+/// Print the message of each melody, one a line, from staves, ABC, MIDI, a list, a picture or a recording
 #[derive(Args)]
 #[command(after_help = "Examples:
   unriddle staves encode 'Meet me at noon' | unriddle staves decode

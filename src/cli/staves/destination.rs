@@ -1,7 +1,7 @@
 //! `--to` and `-o`
 
 use std::ffi::OsStr;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, ValueHint};
@@ -11,6 +11,8 @@ use crate::Error;
 use crate::cli::input::InputArg;
 use crate::output::{Output, Snapshot, is_same_file};
 use crate::report::{Code, visible};
+use crate::staves::notation::medium;
+use crate::staves::notation::roll::{self, Roll};
 use crate::staves::{Notation, Score};
 
 #[derive(Args)]
@@ -20,12 +22,12 @@ pub struct DestinationArgs {
     #[arg(long, value_name = "NOTATION", ignore_case = true)]
     to: Option<NotationArg>,
 
-    /// Write this file, and not standard output: .txt, .abc, .mid, .svg or .wav
+    /// Write this file, and not standard output: .txt, .abc, .mid, .svg, .png or .wav
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum NotationArg {
     /// Staves drawn in text, after their count
     Ascii,
@@ -35,7 +37,11 @@ enum NotationArg {
     Midi,
     /// An engraved picture, which cannot be read back
     Svg,
-    /// Sound, which cannot be read back
+    /// An engraved picture in pixels
+    Png,
+    /// A piano roll of each track, as SVG, or as PNG if OUT ends in .png
+    Roll,
+    /// Sound
     Wav,
 }
 
@@ -45,7 +51,8 @@ impl From<NotationArg> for Notation {
             NotationArg::Ascii => Self::Ascii,
             NotationArg::Abc => Self::Abc,
             NotationArg::Midi => Self::Midi,
-            NotationArg::Svg => Self::Svg,
+            NotationArg::Svg | NotationArg::Roll => Self::Svg,
+            NotationArg::Png => Self::Png,
             NotationArg::Wav => Self::Wav,
         }
     }
@@ -53,6 +60,7 @@ impl From<NotationArg> for Notation {
 
 pub struct Destination<'a> {
     pub notation: Notation,
+    pub is_roll: bool,
     path: Option<&'a Path>,
     /// The file that is read, and what it was if it is replaced.
     source: &'a Path,
@@ -67,19 +75,23 @@ impl DestinationArgs {
         default: Notation,
     ) -> Result<Destination<'a>, Error> {
         let path = self.output.as_deref().filter(|&path| path != "-");
+        let is_roll = self.to == Some(NotationArg::Roll);
         let notation = match (self.to, path.and_then(Path::extension)) {
+            (_, Some(extension)) if is_roll && extension.eq_ignore_ascii_case("png") => {
+                Notation::Png
+            }
             (Some(notation), _) => notation.into(),
             (None, Some(extension)) => notation_of(extension)?,
             (None, None) => default,
         };
         let source = input.map_or(Path::new(""), InputArg::location);
         let input = input.and_then(|input| input.snapshot_if_at(path));
-        if input.is_some() && matches!(notation, Notation::Svg | Notation::Wav) {
-            let message = "the input would be replaced by a file that cannot be read back";
+        if input.is_some() && matches!(notation, Notation::Svg | Notation::Png | Notation::Wav) {
+            let message = "the input would be replaced by a file that cannot be read back exactly";
             return Err(Error::new(Code::UsageOverwrite, message)
                 .with_help("give `-o` another name, such as tune.svg or tune.wav"));
         }
-        let destination = Destination { notation, path, source, input };
+        let destination = Destination { notation, is_roll, path, source, input };
         destination.check_screen(path.is_none() && io::stdout().is_terminal())?;
         Ok(destination)
     }
@@ -96,11 +108,25 @@ impl Destination<'_> {
     }
 
     pub fn write(&self, score: &Score) -> Result<(), Error> {
+        if self.is_roll {
+            return self.write_rolls(&roll::of_messages(score.messages()));
+        }
         self.write_with(|out| {
             score.write(self.notation, out).map_err(|error| match self.notation {
                 Notation::Ascii => advice::for_ascii(error),
                 _ => error,
             })
+        })
+    }
+
+    pub fn write_rolls(&self, rolls: &[Roll]) -> Result<(), Error> {
+        self.write_with(|out| {
+            if self.notation == Notation::Svg {
+                return roll::write(rolls, out).map_err(Error::writing);
+            }
+            let mut drawing = Vec::new();
+            roll::write(rolls, &mut drawing).map_err(Error::writing)?;
+            out.write_all(&medium::rasterise(&drawing)?).map_err(Error::writing)
         })
     }
 
@@ -124,6 +150,7 @@ impl Destination<'_> {
     fn check_screen(&self, is_terminal: bool) -> Result<(), Error> {
         let (name, extension) = match self.notation {
             Notation::Midi if is_terminal => ("MIDI", "mid"),
+            Notation::Png if is_terminal => ("PNG", "png"),
             Notation::Wav if is_terminal => ("WAV", "wav"),
             _ => return Ok(()),
         };
@@ -143,14 +170,16 @@ fn notation_of(extension: &OsStr) -> Result<Notation, Error> {
         b"abc" => Ok(Notation::Abc),
         b"mid" | b"midi" => Ok(Notation::Midi),
         b"svg" => Ok(Notation::Svg),
+        b"png" => Ok(Notation::Png),
         b"wav" => Ok(Notation::Wav),
         _ => {
             let message = format!(
                 "no notation has the extension `.{}`",
                 visible(extension.as_encoded_bytes())
             );
-            Err(Error::new(Code::UsageExtension, message)
-                .with_help("end the name in .txt, .abc, .mid, .svg or .wav, or choose with --to"))
+            Err(Error::new(Code::UsageExtension, message).with_help(
+                "end the name in .txt, .abc, .mid, .svg, .png or .wav, or choose with --to",
+            ))
         }
     }
 }

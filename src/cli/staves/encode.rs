@@ -105,7 +105,10 @@ impl Encode {
                 Error::new(Code::UsageOverwrite, format!("the melody would replace its {what}"));
             return Err(error.with_help("give `-o` another name"));
         }
-        self.check_notation(destination.notation, &scheme)?;
+        self.check_notation(
+            if destination.is_roll { Notation::Midi } else { destination.notation },
+            &scheme,
+        )?;
         let mut speller = Speller::new(&scheme, self.octave.into());
         speller.drops_punctuation = self.drop_punctuation;
         let mut answers = Vec::new();

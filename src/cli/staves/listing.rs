@@ -11,6 +11,7 @@ use crate::cli::reporter::Reporter;
 use crate::output::Output;
 use crate::report::shorten;
 use crate::staves::melody::origin::Place;
+use crate::staves::melody::sensed::SensedPlace;
 use crate::staves::melody::{Fraction, Length, Melody, starts};
 use crate::staves::notation::recognise::Melodies;
 use crate::staves::scheme::warnings::Warnings;
@@ -92,6 +93,8 @@ pub fn write_table(
         let place = match place {
             Place::Text { line, column, .. } => format!("{line}:{column}"),
             Place::Midi(midi_place) => format!("tick {}", midi_place.tick),
+            Place::Sensed(SensedPlace::Pixels { x, y, .. }) => format!("{x},{y}"),
+            Place::Sensed(SensedPlace::Seconds(seconds)) => format!("{seconds:.2} s"),
         };
         let placed = symbol.pitch.filter(|pitch| pitch.octave.is_some());
         row([
@@ -133,12 +136,20 @@ impl Serialize for Sixteenths {
 pub enum Located {
     Text { line: u64, column: usize, width: usize },
     Midi { track: usize, tick: u32 },
+    Pixels { stave: usize, x: u32, y: u32, width: u32, height: u32 },
+    Time { seconds: f64 },
 }
 
 impl From<Place> for Located {
     fn from(place: Place) -> Self {
         match place {
             Place::Text { line, column, width } => Self::Text { line, column, width },
+            Place::Sensed(SensedPlace::Pixels { stave, x, y, width, height }) => {
+                Self::Pixels { stave, x, y, width, height }
+            }
+            Place::Sensed(SensedPlace::Seconds(seconds)) => {
+                Self::Time { seconds: (f64::from(seconds) * 100.0).round() / 100.0 }
+            }
             Place::Midi(midi_place) => {
                 Self::Midi { track: midi_place.track, tick: midi_place.tick }
             }

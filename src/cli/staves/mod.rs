@@ -12,6 +12,7 @@ mod generate;
 mod language;
 mod listing;
 mod notes;
+mod pick;
 mod scheme;
 mod schemes;
 mod source;

@@ -1,20 +1,25 @@
-//! `[FILE]`, `--from` and `--track`: the melodies of an input.
-
-use std::num::NonZeroUsize;
+//! `[FILE]`, `--from` and the flags that pick a part: the melodies of an input.
 
 use clap::{Args, ValueEnum};
 
 use super::advice::{self, add_help};
+use super::gather::report_warnings;
+use super::pick::{self, PickArgs};
 use crate::Error;
 use crate::cli::input::{Input, InputArg};
 use crate::cli::reporter::Reporter;
-use crate::cli::usage::at_least_one;
 use crate::report::Code;
+use crate::staves::Score;
 use crate::staves::melody::Melody;
 use crate::staves::notation::abc::Shape;
 use crate::staves::notation::list::Names;
+use crate::staves::notation::medium::Medium;
+use crate::staves::notation::midi;
+use crate::staves::notation::pick::Pick;
 use crate::staves::notation::recognise::{self, Melodies, Readable, Recognised};
+use crate::staves::notation::roll::{self, Roll};
 use crate::staves::scheme::check_glyphs;
+use crate::staves::scheme::warnings::Warnings;
 use crate::staves::ways::{self, Selection, Way};
 
 /// What a person at a terminal is asked for.
@@ -30,9 +35,8 @@ pub struct SourceArgs {
     #[arg(long, value_name = "NOTATION", ignore_case = true)]
     from: Option<FromArg>,
 
-    /// Read only this track of a MIDI file, counted from 1
-    #[arg(long, value_name = "N", value_parser = at_least_one)]
-    track: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pick: PickArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -77,7 +81,60 @@ impl SourceArgs {
         outcome: impl Fn(&Melody) -> Option<T>,
         reporter: &mut Reporter,
     ) -> Result<Melodies<'r>, Error> {
+        self.choose(self.recognise(input)?, input, may_be_default, outcome, reporter)
+    }
+
+    /// A roll for each MIDI track, as it is played, or else for each message.
+    pub fn rolls(&self, input: &Input, reporter: &mut Reporter) -> Result<Vec<Roll>, Error> {
+        let (found, pick) = (self.recognise(input)?, self.pick.get());
+        let rolls = if found.notation == Readable::Midi {
+            midi::load(found.input)
+                .and_then(|bytes| midi::open(&bytes, pick))
+                .map(|file| roll::of_tracks(&file, pick.track))
+        } else {
+            let outcome = |melody: &Melody| Some(melody.symbols.clone());
+            let (mut score, mut warnings) = (Score::default(), Warnings::default());
+            let read =
+                self.choose(found, input, false, outcome, reporter)?.try_for_each(|melody| {
+                    score.push(melody.inspect(|melody| warnings.add(melody, true))?.symbols)
+                });
+            report_warnings(warnings, input, reporter);
+            read.map(|()| roll::of_messages(score.messages()))
+        };
+        let none = || {
+            Error::new(Code::StavesNoNotes, "there are no notes to draw")
+                .with_help("check the track and the channel")
+                .at_start()
+        };
+        rolls
+            .and_then(|rolls| if rolls.is_empty() { Err(none()) } else { Ok(rolls) })
+            .map_err(|error| error.in_file(&input.name))
+    }
+
+    /// The bytes of `input`, which must be a picture, and its melodies.
+    pub fn picture(&self, input: &Input) -> Result<(Vec<u8>, Vec<Melody>), Error> {
         let found = self.recognise(input)?;
+        if found.notation != Readable::Medium(Medium::Picture) {
+            let message = "-o draws over a picture, and the input is not one";
+            let help = "leave it out; `staves convert` engraves a melody";
+            return Err(Error::new(Code::UsageArguments, message).with_help(help));
+        }
+        let read = Medium::Picture.load(found.input).and_then(|bytes| {
+            let melodies = recognise::read_as(found.notation, &bytes[..], self.pick.get());
+            let melodies = melodies.collect::<Result<_, _>>()?;
+            Ok((bytes, melodies))
+        });
+        read.map_err(|error| error.in_file(&input.name))
+    }
+
+    fn choose<'r, T: PartialEq>(
+        &self,
+        found: Recognised<&'r Input>,
+        input: &Input,
+        may_be_default: bool,
+        outcome: impl Fn(&Melody) -> Option<T>,
+        reporter: &mut Reporter,
+    ) -> Result<Melodies<'r>, Error> {
         if !found.may_be_list {
             return Ok(self.read(found));
         }
@@ -91,7 +148,7 @@ impl SourceArgs {
     pub fn ways<'r>(&self, input: &'r Input) -> Result<Vec<Way<'r>>, Error> {
         let found = self.recognise(input)?;
         let is_midi = found.notation == Readable::Midi;
-        let ways = ways::all(found, self.track()).map_err(|error| error.in_file(&input.name))?;
+        let ways = ways::all(found, self.pick.get()).map_err(|error| error.in_file(&input.name))?;
         Ok(ways
             .into_iter()
             .map(|way| Way { melodies: advised(way.melodies, is_midi), ..way })
@@ -99,26 +156,21 @@ impl SourceArgs {
     }
 
     fn read<'r>(&self, found: Recognised<&'r Input>) -> Melodies<'r> {
-        let melodies = recognise::read_as(found.notation, found.input, self.track());
+        let melodies = recognise::read_as(found.notation, found.input, self.pick.get());
         advised(melodies, found.notation == Readable::Midi)
-    }
-
-    fn track(&self) -> Option<usize> {
-        self.track.map(NonZeroUsize::get)
     }
 
     /// The flags that take the input as `selection` does, or else those that were given.
     pub fn flags(&self, selection: Option<Selection>) -> Vec<String> {
-        let (from, track) = match selection {
-            None => (self.from, self.track()),
-            Some(Selection::Abc) => (Some(FromArg::Abc), None),
-            Some(Selection::List) => (Some(FromArg::List), None),
-            Some(Selection::Track(track)) => (None, Some(track)),
+        let (from, pick) = match selection {
+            None => (self.from, self.pick.get()),
+            Some(Selection::Abc) => (Some(FromArg::Abc), Pick::default()),
+            Some(Selection::List) => (Some(FromArg::List), Pick::default()),
+            Some(Selection::Part(pick)) => (self.from, pick),
         };
         let from = from.and_then(|from| from.to_possible_value());
         let from = from.map(|from| ["--from".to_owned(), from.get_name().to_owned()]);
-        let track = track.map(|track| ["--track".to_owned(), track.to_string()]);
-        from.into_iter().chain(track).flatten().collect()
+        from.into_iter().flatten().chain(pick::flags(pick)).collect()
     }
 
     fn recognise<'r>(&self, input: &'r Input) -> Result<Recognised<&'r Input>, Error> {
@@ -131,13 +183,7 @@ impl SourceArgs {
         });
         let found =
             recognise::recognise(input, given).map_err(|error| error.in_file(&input.name))?;
-        if self.track.is_some() && found.notation != Readable::Midi {
-            let error = Error::new(
-                Code::UsageArguments,
-                "--track is for MIDI files, and the input is not one",
-            );
-            return Err(error.with_help("leave it out"));
-        }
+        self.pick.check(found.notation)?;
         Ok(found)
     }
 }

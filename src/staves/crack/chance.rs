@@ -136,7 +136,12 @@ pub fn cost(messages: &[&[Symbol]], features: Features, scheme: &Scheme) -> f64 
 pub fn text_cost(text: &str, meaning: Meaning) -> f64 {
     const PRINTABLE: usize = 95;
     const LETTERS_AND_SPACE: usize = 27;
-    let size = if meaning == Meaning::Letter { LETTERS_AND_SPACE } else { PRINTABLE };
+    const DIGITS_AND_SPACE: usize = 11;
+    let size = match meaning {
+        Meaning::Code => PRINTABLE,
+        Meaning::Number => DIGITS_AND_SPACE,
+        _ => LETTERS_AND_SPACE,
+    };
     learned_cost(counts(text.trim_matches(' ').chars()), size, 0.5)
 }
 

@@ -6,6 +6,7 @@ use super::proposal::{Proposal, Take};
 use super::ranking;
 use super::verdict::Doubt;
 use crate::report::{Class, Message};
+use crate::staves::notation::pick::Pick;
 use crate::staves::notation::recognise::recognise;
 use crate::staves::scheme::check_glyphs;
 use crate::staves::scheme::warnings::Warnings;
@@ -71,7 +72,7 @@ impl Identified {
 /// # Ok::<(), unriddle::Error>(())
 /// ```
 pub fn identify(reader: impl Read, languages: &[Language]) -> Result<Identified, Error> {
-    let ways = ways::all(recognise(reader, None)?, None)?;
+    let ways = ways::all(recognise(reader, None)?, Pick::default())?;
     identify_ways(ways, languages).map_err(|mut errors| errors.remove(0))
 }
 
@@ -87,8 +88,12 @@ pub fn identify_ways(ways: Vec<Way<'_>>, languages: &[Language]) -> Result<Ident
     if let Some(errors) = errors.filter(|_| read.is_empty()) {
         return Err(errors);
     }
-    let takes =
-        read.iter().map(|way| Take { score: &way.score, is_plain: way.is_plain, price: way.price });
+    let takes = read.iter().map(|way| Take {
+        score: &way.score,
+        is_plain: way.is_plain,
+        price: way.price,
+        is_sideline: way.selection.is_some_and(Selection::is_sideline),
+    });
     let (proposals, doubt) = ranking::rank(&takes.collect::<Vec<_>>(), ranking::ALL, languages);
     let warnings = proposals.first().map(|best| {
         std::mem::take(&mut read[best.take].warnings[usize::from(best.scheme.counts_time())])

@@ -87,7 +87,7 @@ pub struct Candidate {
 /// # Ok::<(), unriddle::Error>(())
 /// ```
 pub fn crack(score: &Score, languages: &[Language]) -> Cracked {
-    let takes = [Take { score, is_plain: true, price: 0.0 }];
+    let takes = [Take { score, is_plain: true, price: 0.0, is_sideline: false }];
     let (proposals, doubt) = ranking::rank(&takes, ranking::KEYS, languages);
     let candidate = |Proposal { scheme, is_regular, language, score, .. }| {
         Some(Candidate { key: scheme.key()?, regular: is_regular, language, score })

@@ -14,6 +14,8 @@ pub struct Take<'a> {
     pub is_plain: bool,
     /// In nats: how unlikely it is that the input is meant this way.
     pub price: f64,
+    /// Whether it is a long shot: no table is searched for, and only language counts as a reading.
+    pub is_sideline: bool,
 }
 
 /// One reading of all the messages, under one scheme.

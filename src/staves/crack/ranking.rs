@@ -7,7 +7,7 @@ use super::proposal::{Proposal, Take};
 use super::scoring::finalists;
 use super::substitution;
 use super::trials::{self, Family, NoteStats};
-use super::verdict::{Doubt, doubt};
+use super::verdict::{Doubt, doubt, is_language};
 use crate::staves::language::Language;
 
 /// The lead that another scheme needs over a key, where the default cipher can hold the melody.
@@ -39,6 +39,7 @@ pub fn rank(
     }
     let (mut keys, mut schemes, mut ranked) = (Vec::new(), Vec::new(), Vec::<Proposal>::new());
     let mut are_keys_unread = true;
+    let searched_takes = takes.iter().filter(|take| !take.is_sideline).count();
     for stage in stages {
         let doubt = doubt(&ranked);
         for (index, stats) in &with_notes {
@@ -52,12 +53,13 @@ pub fn rank(
                 (
                     Stage::AnyTable,
                     Some(Doubt::NoLanguage | Doubt::OnlyDigits | Doubt::Swap(..)),
-                ) if are_keys_unread || takes.len() > 1 => {
+                ) if !take.is_sideline && (are_keys_unread || searched_takes > 1) => {
                     substitution::search(take.score.messages(), stats, languages)
                 }
                 _ => continue,
             };
-            schemes.extend(finalists(index, take, trials, languages));
+            let found = finalists(index, take, trials, languages).into_iter();
+            schemes.extend(found.filter(|found| !take.is_sideline || is_language(found)));
         }
         match stage {
             // An irregular key that wins here has only been reached by swaps, and others may beat it.
@@ -82,7 +84,9 @@ fn merged(keys: &[Keys<'_>], schemes: &mut [Proposal]) -> Vec<Proposal> {
     let (keyed, mut texts) = (all.first().map(Proposal::letters), HashSet::new());
     schemes.sort_by(|a, b| b.score.total_cmp(&a.score));
     // A scheme that gives the best key's text only confirms it, and one below that is no rival.
-    let least = all.last().map_or(0.0, |key| key.score.min(0.0));
+    let is_ahead =
+        schemes.first().zip(all.first()).is_some_and(|(one, key)| one.score > key.score.max(0.0));
+    let least = if is_ahead { f64::NEG_INFINITY } else { 0.0 };
     let rivals = schemes.iter().take_while(|scheme| {
         keyed.as_ref().is_none_or(|keyed| scheme.score > least && scheme.letters() != *keyed)
     });

@@ -139,6 +139,14 @@ impl Scorer<'_> {
         }
         let gain = chance_cost - cost;
         let gain = if gain > 0.0 { gain * unrepeated_share(&excerpt) } else { gain };
+        // Among many numberings some give the shape of a place or a few letters of Morse code, so
+        // those must pay for the choice.
+        let is_as_built_in = trial.text == trial.family.name();
+        let is_digits = kind == TextKind::Coordinates || !excerpt.contains(char::is_alphabetic);
+        let is_morse = scheme.digits.is_some_and(|digits| digits.meaning == Meaning::Morse);
+        if (is_digits || is_morse) && gain <= trial.price && !is_as_built_in {
+            return None;
+        }
         Some(Proposal {
             take: self.take,
             family: trial.family,

@@ -13,6 +13,10 @@ pub const CLEAR_LEAD: f64 = 5.0;
 /// The lead that a regular key needs over an irregular one, whose price has already set it back.
 const CLEAR_LEAD_OVER_IRREGULAR: f64 = 11.0;
 
+/// The lead that letters need where another of dCode's alphabets reads digits. The statistics of
+/// letters make any number look unlikely.
+const CLEAR_LEAD_OVER_DIGITS: f64 = 15.0;
+
 /// The lead that an irregular key needs in a long sample, where only a rare letter is in doubt.
 const CLEAR_LEAD_WHEN_LONG: f64 = 3.0;
 const LONG_SAMPLE: usize = 150;
@@ -90,6 +94,7 @@ pub fn is_language(proposal: &Proposal) -> bool {
 fn clearly_beats(best: &Proposal, other: &Proposal) -> bool {
     let lead = best.score - other.score;
     match (best.is_regular, other.is_regular) {
+        _ if has_digits_for_letters(best, other) => lead >= CLEAR_LEAD_OVER_DIGITS,
         _ if best.family != Family::Key || other.family != Family::Key => lead >= CLEAR_LEAD,
         (true, false) => {
             let reads_better = other.gain - best.gain > MOST_SWAP_GAIN_IN_KEY;
@@ -98,6 +103,16 @@ fn clearly_beats(best: &Proposal, other: &Proposal) -> bool {
         (false, false) if best.length >= LONG_SAMPLE => lead >= CLEAR_LEAD_WHEN_LONG,
         _ => lead >= CLEAR_LEAD,
     }
+}
+
+/// Whether `other` is the same text in another of dCode's alphabets, but for some digits.
+fn has_digits_for_letters(best: &Proposal, other: &Proposal) -> bool {
+    let mut pairs = best.excerpt.chars().zip(other.excerpt.chars());
+    let agrees = |(a, b): (char, char)| a == b || a.is_ascii_alphabetic() && b.is_ascii_digit();
+    best.family.is_dcode()
+        && other.family.is_dcode()
+        && other.excerpt.contains(char::is_alphabetic)
+        && pairs.all(agrees)
 }
 
 fn is_one_swap_apart(first: &Proposal, second: &Proposal) -> bool {

@@ -222,7 +222,7 @@ fn coordinates(text: &[u8]) -> Option<f64> {
             (4..=9).contains(&north.len()) && (4..=10).contains(&east.len())
         }
         // Degrees, minutes and thousandths of a minute, as geocaches have them.
-        ([], _, [north, east]) => is_place(north, east),
+        ([], _, [north, east]) => north.len() >= 7 && is_place(north, east),
         ([], _, all @ [_, _, thousandths, _, _, more])
             if [thousandths.len(), more.len()] == [3; 2] =>
         {

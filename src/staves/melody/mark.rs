@@ -43,6 +43,8 @@ pub enum MarkKind {
     Drum,
     PitchBend,
     CoarseTuning,
+    /// A MIDI controller is set to more than 127, and is skipped.
+    BadController,
     /// A MIDI note with no note-off.
     NeverEnds,
     /// A MIDI note starts while the one before is still held.
@@ -55,6 +57,8 @@ pub enum MarkKind {
     EarlyOrCut(f64, f64),
     /// MIDI notes all seem to sound for this part of their lengths.
     Staccato(f64),
+    /// MIDI notes are short with rests between them, or longer and staccato.
+    RestsOrStaccato,
     /// A MIDI note is a dotted eighth that is held on, or a quarter that is cut short.
     HeldOrCut,
     /// The lengths are estimates, since the playing is inexact or the notes are cut short.
@@ -62,8 +66,8 @@ pub enum MarkKind {
 }
 
 impl MarkKind {
-    /// Whether it only points out a name that may have been meant as another note.
-    pub fn is_doubtful_name(self) -> bool {
-        matches!(self, Self::LoneH | Self::GermanB)
+    /// Whether it only points something out, so that no scheme refuses it.
+    pub fn is_advisory(self) -> bool {
+        matches!(self, Self::LoneH | Self::GermanB | Self::BadController | Self::RestsOrStaccato)
     }
 }

@@ -4,6 +4,8 @@ mod length;
 mod mark;
 pub mod origin;
 pub mod pitch;
+pub mod sensed;
+pub mod staccato;
 
 pub use self::length::gcd;
 pub use self::length::{Fraction, Length};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use bstr::ByteSlice;
 
+use super::sensed::{Guess, SensedPlace};
 use crate::Error;
 use crate::report::Code;
 use crate::source::{Line, LineBuf, Span};
@@ -20,7 +21,33 @@ pub enum Origin {
         unit: Option<f64>,
     },
     /// Each symbol has the number of a note in its track, and a tick.
-    Played { track: usize, notes: Vec<(u32, u32)> },
+    Played {
+        track: usize,
+        notes: Vec<(u32, u32)>,
+        /// One for each note.
+        touches: Vec<Touch>,
+        /// Those of the whole file, which its first melody holds.
+        texts: Vec<MidiText>,
+    },
+    /// Seen in a picture, or heard in a recording.
+    Sensed { places: Vec<SensedPlace>, guesses: Vec<Guess> },
+}
+
+/// How a MIDI note is played. The channel counts from 1, and the program from 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Touch {
+    pub velocity: u8,
+    pub channel: u8,
+    pub program: u8,
+}
+
+/// A track's name, a lyric, or another event of a MIDI file that holds text.
+#[derive(Clone, Debug)]
+pub struct MidiText {
+    pub track: usize,
+    pub tick: u32,
+    pub kind: &'static str,
+    pub text: Box<[u8]>,
 }
 
 /// Where one symbol stands.
@@ -33,6 +60,7 @@ pub enum Place {
         width: usize,
     },
     Midi(MidiPlace),
+    Sensed(SensedPlace),
 }
 
 /// A place in a MIDI file. Tracks and notes count from 1; a rest has the number of the last note.
@@ -112,13 +140,19 @@ impl Origin {
             Self::Drawn { ref spans, .. } => Box::new(spans.iter().map(|&(line, span)| {
                 Place::Text { line, column: span.start() + 1, width: span.len() }
             })),
+            Self::Sensed { ref places, .. } => Box::new(places.iter().copied().map(Place::Sensed)),
             Self::Typed { ref typed_lines, ref spans, .. } => Box::new(typed_lines.places(spans)),
-            Self::Played { track, ref notes } => {
+            Self::Played { track, ref notes, .. } => {
                 Box::new(notes.iter().map(move |&(note, tick)| {
                     Place::Midi(MidiPlace { track, note: note as usize, tick })
                 }))
             }
         }
+    }
+
+    /// What is in doubt in a picture or a recording.
+    pub fn guesses(&self) -> &[Guess] {
+        if let Self::Sensed { guesses, .. } = self { guesses } else { &[] }
     }
 
     /// The symbol at `index` as it was typed, in the notations that are typed.
@@ -133,13 +167,14 @@ impl Origin {
     pub fn error_at(&self, index: usize, code: Code, message: &str, label: &str) -> Error {
         let error = Error::new(code, message);
         match *self {
-            Self::Played { track, ref notes } => {
+            Self::Played { track, ref notes, .. } => {
                 let (note, tick) = notes[index];
                 MidiPlace { track, note: note as usize, tick }.error(code, message)
             }
             Self::Typed { ref typed_lines, ref spans, .. } => {
                 typed_lines.point_at(error, &[(spans[index], label)])
             }
+            Self::Sensed { ref places, .. } => places[index].error(code, message),
             Self::Drawn { ref rows, ref spans } => {
                 let (number, span) = spans[index];
                 let rows = || rows.iter().map(LineBuf::as_line);

@@ -3,8 +3,15 @@
 pub mod abc;
 pub mod ascii;
 pub mod list;
+pub mod medium;
 pub mod midi;
+pub mod pick;
+#[cfg(feature = "picture")]
+mod picture;
 pub mod recognise;
+#[cfg(feature = "recording")]
+mod recording;
+pub mod roll;
 pub mod svg;
 mod unreadable;
 pub mod wav;
@@ -25,8 +32,10 @@ pub enum Notation {
     Midi,
     /// An engraved picture, which cannot be read back.
     Svg,
-    /// Sound, which cannot be read back.
+    /// Sound.
     Wav,
+    /// An engraved picture in pixels. It needs the feature `picture`.
+    Png,
 }
 
 /// The tempo of every notation that can be played.

@@ -4,6 +4,8 @@ use std::io::{self, Cursor, Read};
 
 use super::abc::{self, Shape};
 use super::list::{self, Names, WordCounts};
+use super::medium::{Medium, with_second_reading};
+use super::pick::Pick;
 use super::unreadable::{UNKNOWN, check_markup, check_media, has_at};
 use super::{ascii, midi};
 use crate::report::{Code, size};
@@ -20,6 +22,7 @@ pub enum Readable {
     Abc(Shape),
     Midi,
     List(Names),
+    Medium(Medium),
 }
 
 /// An input whose notation is known.
@@ -34,22 +37,22 @@ pub struct Recognised<R> {
 /// The melodies of an input in any notation, and its errors, in order. What may be ABC is ABC.
 pub fn read<'r>(reader: impl Read + 'r) -> Melodies<'r> {
     match recognise(reader, None) {
-        Ok(found) => read_as(found.notation, found.input, None),
+        Ok(found) => read_as(found.notation, found.input, Pick::default()),
         Err(error) => Box::new([Err(error)].into_iter()),
     }
 }
 
-/// The melodies of an input in this `notation`. In MIDI, they may be those of one `track`.
-pub fn read_as<'r>(
-    notation: Readable,
-    input: impl Read + 'r,
-    track: Option<usize>,
-) -> Melodies<'r> {
+/// The melodies of an input in this `notation`. They may be those of one part, which is picked.
+pub fn read_as<'r>(notation: Readable, input: impl Read + 'r, pick: Pick) -> Melodies<'r> {
     let open = || -> Result<Melodies<'r>, Error> {
         Ok(match notation {
             Readable::Ascii => Box::new(ascii::read(input)),
             Readable::Abc(shape) => Box::new(abc::read(Lines::open(input)?, shape)),
-            Readable::Midi => Box::new(midi::read(midi::open(input)?, track)?),
+            Readable::Midi => Box::new(midi::read(&midi::load(input)?, pick)?),
+            Readable::Medium(medium) => {
+                let melodies = medium.read(&medium.load(input)?)?;
+                Box::new(with_second_reading(&melodies, pick.second_reading)?.into_iter().map(Ok))
+            }
             Readable::List(names) => Box::new(list::read(Lines::open(input)?, names)),
         })
     };
@@ -65,7 +68,7 @@ pub fn recognise<R: Read>(reader: R, given: Option<Readable>) -> Result<Recognis
     check_media(&head)?;
     let is_midi =
         head.starts_with(b"MThd") || head.starts_with(b"RIFF") && has_at(&head, 8, "RMID");
-    let (notation, may_be_list) = match given {
+    let (notation, may_be_list) = match Medium::of(&head).map(Readable::Medium).or(given) {
         Some(Readable::Abc(_)) => match recognise_text(&mut input) {
             Ok((numbered @ Readable::Abc(Shape::Numbered), _)) => (numbered, false),
             _ => (Readable::Abc(Shape::Bare), false),

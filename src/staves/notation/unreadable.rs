@@ -1,4 +1,4 @@
-//! Pictures, recordings and scores whose notes cannot be read, and how to type them instead.
+//! Pictures, recordings and scores whose notes cannot be read, and what to do instead.
 
 use bstr::ByteSlice;
 
@@ -8,28 +8,14 @@ use crate::source::encoding;
 
 pub const UNKNOWN: Code = Code::StavesUnknownNotation;
 
-const TYPE_THE_PICTURE: &str = "type its notes as a list, as in `C4:4 F#4:8 r Bb4:2`, and give that\n\
-    in treble clef the lines are E4 G4 B4 D5 F5, from the bottom; in bass clef, G2 B2 D3 F3 A3\n\
-    `:1` is a whole note, `:2` a half, `:4` a quarter and `:8` an eighth; `r` is a rest";
+const AS_PICTURE: &str = "convert it to PNG or JPEG, or take a screenshot of it";
 
-const TYPE_THE_RECORDING: &str = "type its notes as a list, as in `C4 F#4 r Bb4`, and give that\n\
-    a tuner or a spectrogram shows each pitch: A4 is 440 Hz, and `r` is a rest\n\
-    or turn it into MIDI with a transcription program";
-
-/// Where a signature stands in a file, the signature, and what the file is.
-const PICTURES: [(usize, &[u8], &str); 5] = [
-    (0, b"\x89PNG", "a PNG picture"),
-    (0, b"\xFF\xD8\xFF", "a JPEG picture"),
-    (0, b"GIF8", "a GIF picture"),
-    (8, b"WEBPVP8", "a WebP picture"),
-    (0, b"%PDF-", "a PDF document"),
-];
-const RECORDINGS: [(usize, &[u8], &str); 5] = [
-    (0, b"ID3", "an MP3 recording"),
-    (0, b"\xFF\xFB", "an MP3 recording"),
-    (0, b"OggS\0", "an Ogg recording"),
-    (0, b"fLaC", "a FLAC recording"),
-    (4, b"ftypM4A", "an M4A recording"),
+/// Where a signature stands in a file, the signature, what the file is, and what to make of it.
+const OTHER_FORMATS: [(usize, &[u8], &str, &str); 4] = [
+    (0, b"GIF8", "a GIF picture", AS_PICTURE),
+    (8, b"WEBPVP8", "a WebP picture", AS_PICTURE),
+    (0, b"%PDF-", "a PDF document", AS_PICTURE),
+    (4, b"ftypM4A", "an M4A recording", "convert it to WAV, MP3, FLAC or Ogg Vorbis"),
 ];
 
 pub fn has_at(head: &[u8], at: usize, signature: impl AsRef<[u8]>) -> bool {
@@ -37,24 +23,17 @@ pub fn has_at(head: &[u8], at: usize, signature: impl AsRef<[u8]>) -> bool {
 }
 
 pub fn check_media(head: &[u8]) -> Result<(), Error> {
-    if head.starts_with(b"RIFF") && has_at(head, 8, "WAVE") {
-        return Err(unreadable(UNKNOWN, "a WAV recording", TYPE_THE_RECORDING));
+    let format = OTHER_FORMATS.into_iter().find(|&(at, signature, ..)| has_at(head, at, signature));
+    // A title can start as some of the signatures do.
+    match format.filter(|_| encoding::sniff(head).is_err() || head.contains(&0)) {
+        Some((.., what, help)) => Err(unreadable(Code::InputNotText, what, help)),
+        None => Ok(()),
     }
-    for (kinds, help) in [(PICTURES, TYPE_THE_PICTURE), (RECORDINGS, TYPE_THE_RECORDING)] {
-        let kind = kinds.into_iter().find(|&(at, signature, _)| has_at(head, at, signature));
-        // A title can start as some of the signatures do.
-        if let Some((.., what)) =
-            kind.filter(|_| encoding::sniff(head).is_err() || head.contains(&0))
-        {
-            return Err(unreadable(Code::InputNotText, what, help));
-        }
-    }
-    Ok(())
 }
 
 pub fn check_markup(text: &[u8]) -> Result<(), Error> {
     if text.contains_str("<svg") {
-        Err(unreadable(UNKNOWN, "an SVG picture", TYPE_THE_PICTURE))
+        Err(unreadable(UNKNOWN, "an SVG picture", AS_PICTURE))
     } else if text.contains_str("<score-partwise") {
         Err(unreadable(UNKNOWN, "a MusicXML score", "export it as MIDI or ABC"))
     } else {

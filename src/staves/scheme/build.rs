@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use super::syntax::{self, Condition, Expected, Notes, Ratio, Statement};
-use super::{BUILT_IN, Conditions, Digits, Group, Row, Scheme, VERSION, built_in};
+use super::{BUILT_IN, Conditions, Digits, Group, Meaning, Row, Scheme, VERSION, built_in};
 use crate::report::{Code, counted, joined, shorten, size};
 use crate::source::parse::Fault;
 use crate::source::{Character, Line, LineBuf, Lines, Span};
@@ -287,6 +287,10 @@ impl<'a> SchemeBuilder<'a> {
                     "set `base`, or correct the row; the digits after 9 are A, B, C and so on";
                 return Err(self.rows_at[index].unwrap_or(last).error(message, "here", help));
             }
+        }
+        if digits.meaning == Meaning::Morse && digits.group != Group::Rest {
+            let help = "leave out `group`: a rest or the digit 2 ends a letter";
+            return Err(last.error("Morse code has no fixed groups", "in this scheme", help));
         }
         if self.scheme.has_several_readings() {
             let help = "give the rows conditions that tell them apart";

@@ -9,9 +9,16 @@ macro_rules! files {
 }
 
 /// The name and the text of each. None of them may start from another.
-pub const BUILT_IN: [(&str, &str); 18] = files!(
+pub const BUILT_IN: [(&str, &str); 27] = files!(
     "unriddle",
     "dcode",
+    "dcode-2",
+    "dcode-3",
+    "dcode-4",
+    "dcode-5",
+    "dcode-6",
+    "dcode-7",
+    "dcode-8",
     "solfa",
     "wrap",
     "wrap-length",
@@ -27,7 +34,9 @@ pub const BUILT_IN: [(&str, &str); 18] = files!(
     "white-digits",
     "digits",
     "octal",
-    "decimal"
+    "decimal",
+    "morse",
+    "bacon"
 );
 
 pub fn built_in(name: &str) -> Option<&'static Scheme> {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::digits::GroupReader;
+use super::digits::{BadGroup, GroupReader};
 use super::problem::{Failure, Problem};
-use super::{Conditions, Digits, Group, Scheme, errors, marks};
+use super::{Conditions, Digits, Group, Meaning, Scheme, errors, marks, morse};
 use crate::Error;
-use crate::staves::melody::{Length, Melody, Pitch, Symbol, starts};
+use crate::report::shorten;
+use crate::staves::melody::{Length, Mark, MarkKind, Melody, Pitch, Symbol, staccato, starts};
 
 /// A note's place in the table of a scheme.
 #[derive(Clone, Copy)]
@@ -28,6 +29,9 @@ impl Scheme {
         melody: &Melody,
         read: impl Fn(&Self, &[Symbol]) -> Result<T, Failure>,
     ) -> Result<T, Error> {
+        if let Some(error) = self.staccato_error(melody) {
+            return Err(error);
+        }
         if self.is_plain {
             errors::check_glyphs(melody)?;
         }
@@ -36,6 +40,23 @@ impl Scheme {
             let chord = marks::chord_at(melody, failure).map(marks::refusal);
             chord.unwrap_or_else(|| errors::located(self, melody, failure))
         })
+    }
+
+    /// Stops where the notes may be staccato and that would change the text, and shows both texts.
+    fn staccato_error(&self, melody: &Melody) -> Option<Error> {
+        let is_open = |mark: &&Mark| mark.kind == MarkKind::RestsOrStaccato;
+        let mark = melody.marks.iter().find(is_open).filter(|_| self.counts_lengths())?;
+        let mut held = staccato::held(&melody.symbols);
+        held.retain(|symbol| symbol.length != Length::NONE);
+        let held = self.text(&held).ok()?;
+        let sounded = self.text(&melody.symbols).ok();
+        if sounded.as_ref() == Some(&held) {
+            return None;
+        }
+        let quoted = |text: &str| format!("`{}`", shorten(text.as_bytes()));
+        let sounded = sounded.as_deref().map_or_else(|| "nothing".to_owned(), quoted);
+        let help = format!("as staccato they spell {}, and with rests {sounded}", quoted(&held));
+        Some(marks::refusal(mark).with_help(help))
     }
 
     /// The text that `symbols` spell, with the first character of each note that has several.
@@ -54,6 +75,9 @@ impl Scheme {
     }
 
     fn text_of_digits(&self, symbols: &[Symbol], digits: Digits) -> Result<String, Failure> {
+        if digits.meaning == Meaning::Morse {
+            return self.text_of_morse(symbols);
+        }
         let mut reader = GroupReader::new(digits);
         let mut group_start = 0;
         for (index, cell) in self.cells(symbols).enumerate() {
@@ -71,6 +95,15 @@ impl Scheme {
         }
         reader.end_group().map_err(|why| (group_start, Problem::Group(why)))?;
         Ok(reader.text)
+    }
+
+    fn text_of_morse(&self, symbols: &[Symbol]) -> Result<String, Failure> {
+        let digit = |cell| self.characters_in(cell).next()?.to_digit(36);
+        let cells = self.cells(symbols).enumerate();
+        let digits =
+            cells.map(|(index, cell)| Ok(cell.map_err(|why| (index, why))?.and_then(digit)));
+        morse::text(symbols, &digits.collect::<Result<Vec<_>, Failure>>()?)
+            .map_err(|start| (start, Problem::Group(BadGroup::NoMorse)))
     }
 
     /// The cell of each symbol. A rest has none.

@@ -1,5 +1,10 @@
 //! Reads groups of digits as numbers or characters, and writes them.
 
+use super::morse;
+
+/// Bacon's own alphabet, in which I stands for J too, and U for V.
+const OLD_BACON: &[u8; 24] = b"ABCDEFGHIKLMNOPQRSTUWXYZ";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Digits {
     pub base: u32,
@@ -27,11 +32,23 @@ pub enum Meaning {
     Code,
     /// A is 1 and Z is 26. A space is 0.
     Letter,
+    /// A is 0 and Z is 25.
+    Bacon,
+    /// A is 0 and Z is 23, with no J or V.
+    OldBacon,
+    /// The digits are dots and dashes.
+    Morse,
 }
 
 impl Meaning {
-    pub const ALL: [(&str, Self); 3] =
-        [("number", Self::Number), ("code", Self::Code), ("letter", Self::Letter)];
+    pub const ALL: [(&str, Self); 6] = [
+        ("number", Self::Number),
+        ("code", Self::Code),
+        ("letter", Self::Letter),
+        ("bacon", Self::Bacon),
+        ("old-bacon", Self::OldBacon),
+        ("morse", Self::Morse),
+    ];
 }
 
 impl Default for Digits {
@@ -46,6 +63,7 @@ pub enum BadGroup {
     Unfinished,
     TooLarge,
     NoCharacter(u128),
+    NoMorse,
 }
 
 /// Turns digits into text as they come.
@@ -104,6 +122,8 @@ impl GroupReader {
             (Meaning::Code, 9 | 10 | 13) | (Meaning::Letter, 0) => self.text.push(' '),
             (Meaning::Code, 32..=126) => self.text.push(char::from(value as u8)),
             (Meaning::Letter, 1..=26) => self.text.push(char::from(b'A' - 1 + value as u8)),
+            (Meaning::Bacon, 0..=25) => self.text.push(char::from(b'A' + value as u8)),
+            (Meaning::OldBacon, 0..=23) => self.text.push(OLD_BACON[value as usize].into()),
             _ => return Err(BadGroup::NoCharacter(value)),
         }
         Ok(())
@@ -118,12 +138,20 @@ impl Digits {
             (Meaning::Code, ' '..='~') => Some(character.into()),
             (Meaning::Letter, ' ') => Some(0),
             (Meaning::Letter, letter @ 'A'..='Z') => Some(u128::from(letter) - 64),
+            (Meaning::Bacon, letter @ 'A'..='Z') => Some(u128::from(letter) - 65),
+            (Meaning::OldBacon, letter) => {
+                (0..).zip(OLD_BACON).find(|it| char::from(*it.1) == letter).map(|it| it.0)
+            }
+            (Meaning::Morse, character) => morse::place_of(character),
             _ => None,
         }
     }
 
     /// The digits of `value`, if they make one group.
     pub fn group_of(self, mut value: u128) -> Option<Vec<char>> {
+        if self.meaning == Meaning::Morse {
+            return Some(format!("{value:b}").chars().skip(1).collect());
+        }
         let mut group = Vec::new();
         let width = if let Group::Fixed(width) = self.group { width as usize } else { 1 };
         while value > 0 || group.len() < width {

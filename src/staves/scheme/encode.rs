@@ -226,6 +226,13 @@ impl<'a> Speller<'a> {
         };
         is_added.or_else(|| match self.scheme.digits {
             _ if character != ' ' => None,
+            // A second rest ends a word, however many spaces do.
+            Some(Digits { meaning: Meaning::Morse, .. }) => {
+                if spelled.symbols.last().is_some_and(|last| !last.is_rest()) {
+                    self.add_rest(spelled);
+                }
+                Some(())
+            }
             // Numbers are read with a space between two.
             Some(Digits { group: Group::Rest, meaning, .. }) => {
                 (meaning == Meaning::Number).then_some(())
@@ -303,7 +310,9 @@ impl<'a> Speller<'a> {
             Some(Meaning::Code) => {
                 "the characters of ASCII whose codes it has the digits for".to_owned()
             }
-            Some(Meaning::Letter) => "spaces and A to Z".to_owned(),
+            Some(Meaning::Letter | Meaning::Bacon) => "spaces and A to Z".to_owned(),
+            Some(Meaning::OldBacon) => "spaces and A to Z, with I for J and U for V".to_owned(),
+            Some(Meaning::Morse) => "spaces, A to Z, digits and the usual punctuation".to_owned(),
             None if self.scheme.rest_is_space => {
                 format!("spaces and {}", String::from_iter(self.notes.keys()))
             }

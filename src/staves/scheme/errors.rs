@@ -17,7 +17,7 @@ const NO_LETTER: Code = Code::StavesNoLetter;
 
 /// Refuses the first thing in `melody` that an ASCII stave cannot hold.
 pub fn check_glyphs(melody: &Melody) -> Result<(), Error> {
-    let refused = melody.marks.iter().filter(|mark| !mark.kind.is_doubtful_name());
+    let refused = melody.marks.iter().filter(|mark| !mark.kind.is_advisory());
     let mark = refused.min_by_key(|mark| mark.index);
     // Where MIDI fits no grid, the mark says why, and the lengths before it are only estimates.
     let is_played = mark.is_some_and(|mark| matches!(mark.place, MarkPlace::Midi(_)));
@@ -187,6 +187,10 @@ fn wording(
                     format!("has fewer than {width} digits")
                 }
                 (BadGroup::Unfinished, ..) => "is cut short".to_owned(),
+                (BadGroup::NoMorse, ..) => "is no letter in Morse code".to_owned(),
+                (BadGroup::NoCharacter(value), _, Meaning::Bacon | Meaning::OldBacon) => {
+                    format!("is {value}, which is past the last letter")
+                }
                 (BadGroup::TooLarge, ..) => "makes a number of more than 38 digits".to_owned(),
                 (BadGroup::NoCharacter(value), _, Meaning::Letter) => {
                     format!("is {value}, and letters go from 1 to 26")

@@ -129,9 +129,21 @@ pub fn wording(kind: MarkKind) -> (Code, String, &'static str, String) {
         ),
         MarkKind::CoarseTuning => (
             Code::StavesPitch,
-            "coarse tuning transposes the notes",
+            "a change of tuning moves the notes",
             "",
             "remove it, and write each note at its own pitch",
+        ),
+        MarkKind::BadController => (
+            READ_AS_WRITTEN,
+            "a controller is set to more than 127",
+            "",
+            "players differ on such a file; check the notes with `staves notes`",
+        ),
+        MarkKind::RestsOrStaccato => (
+            Code::StavesStaccato,
+            "these notes are staccato, or else short with a rest after each",
+            "",
+            "a MIDI file holds only how long each note sounds",
         ),
         MarkKind::NeverEnds => {
             (Code::StavesBadMidi, "this note never ends", "", "export the file again")

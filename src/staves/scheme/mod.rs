@@ -11,6 +11,7 @@ pub mod encode;
 mod errors;
 mod marks;
 mod message;
+mod morse;
 pub mod problem;
 pub mod syntax;
 pub mod warnings;

@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while1};
 use nom::character::complete::{char, one_of, space0, space1};
-use nom::combinator::{consumed, eof, opt, peek, rest, value};
-use nom::multi::{many0, separated_list1};
+use nom::combinator::{consumed, eof, opt, peek, recognize, rest, value};
+use nom::multi::{many0, many1_count, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Input, Parser};
 use unicode_normalization::char::is_combining_mark;
@@ -90,8 +90,9 @@ pub fn statements(line: Line<'_>) -> Result<Vec<(Statement, Span)>, Fault<Expect
 
 fn statement(input: Text<'_>) -> Parsed<'_, Statement> {
     use Statement as S;
-    let (after, keyword) =
-        take_while1(|byte: u8| byte.is_ascii_lowercase() || byte == b'-')(input)?;
+    let letters = take_while1(|byte: u8| byte.is_ascii_lowercase());
+    let dash = recognize((char('-'), opt(one_of("0123456789"))));
+    let (after, keyword) = recognize(many1_count(alt((letters, dash)))).parse(input)?;
     let whole = || number.map(|number| number.value);
     let either = |yes, no| alt((value(true, tag(yes)), value(false, tag(no))));
     match *keyword {
@@ -142,7 +143,8 @@ fn statement(input: Text<'_>) -> Parsed<'_, Statement> {
             valued(after, "a number, `rest` or `shortest`", group.map(S::Group))
         }
         b"spell" => {
-            valued(after, "`number`, `code` or `letter`", word_of(&Meaning::ALL).map(S::Spell))
+            let what = "`number`, `code`, `letter`, `bacon`, `old-bacon` or `morse`";
+            valued(after, what, word_of(&Meaning::ALL).map(S::Spell))
         }
         _ => value(S::BuiltIn, peek((space0, alt((eof, tag(";")))))).parse(after),
     }

@@ -2,11 +2,13 @@
 
 use super::Scheme;
 use super::marks::{ONE_MELODY, READ_AS_WRITTEN, placed, wording};
-use crate::Error;
-use crate::report::{Code, Message};
+use crate::report::{Class, Code, Message, counted};
 use crate::staves::Notation;
 use crate::staves::melody::origin::Origin;
-use crate::staves::melody::{MarkKind, Melody};
+use crate::staves::melody::sensed::{Guess, SensedPlace};
+use crate::staves::melody::{MarkKind, Melody, Symbol};
+use crate::staves::notation::list;
+use crate::{Error, limits};
 
 /// How the notes under a mark are read, where that is a choice. The other marks leave no doubt.
 fn choice(kind: MarkKind) -> Option<&'static str> {
@@ -22,6 +24,10 @@ fn choice(kind: MarkKind) -> Option<&'static str> {
         }
         MarkKind::Drum => "drum beats are read as notes, by their MIDI numbers",
         MarkKind::PitchBend | MarkKind::CoarseTuning => "the notes are read by their keys, unbent",
+        MarkKind::BadController => "a controller that is set to more than 127 is skipped",
+        MarkKind::RestsOrStaccato => {
+            "the notes may be staccato, but each silence is read as a rest"
+        }
         MarkKind::EstimatedLengths => {
             "the notes do not sound for exact lengths, so their lengths and rests are estimates"
         }
@@ -31,23 +37,35 @@ fn choice(kind: MarkKind) -> Option<&'static str> {
 
 /// A warning for each kind of choice that was made in reading some melodies.
 #[derive(Default)]
-pub struct Warnings(Vec<(&'static str, Message)>);
+pub struct Warnings {
+    choices: Vec<(&'static str, Message)>,
+    guesses: Vec<Message>,
+    /// The guesses past those that are shown.
+    more_guesses: usize,
+}
 
 impl Warnings {
     /// Estimated lengths matter only to a reader that `counts_time`.
     pub fn add(&mut self, melody: &Melody, counts_time: bool) {
+        for guess in melody.origin.guesses().iter().filter(|it| counts_time || !it.is_about_time) {
+            match self.guesses.len() < limits::ERRORS_SHOWN {
+                true => self.guesses.push(guess_warning(guess)),
+                false => self.more_guesses += 1,
+            }
+        }
         for mark in &melody.marks {
             if let Some(choice) = choice(mark.kind)
-                && (counts_time || mark.kind != MarkKind::EstimatedLengths)
-                && self.0.iter().all(|known| known.0 != choice)
+                && (counts_time
+                    || !matches!(mark.kind, MarkKind::EstimatedLengths | MarkKind::RestsOrStaccato))
+                && self.choices.iter().all(|known| known.0 != choice)
             {
                 let (_, _, label, help) = wording(mark.kind);
                 let warning = placed(mark, READ_AS_WRITTEN, choice, label);
                 let warning = warning.with_help(match mark.kind {
-                    kind if kind.is_doubtful_name() => &help,
+                    kind if kind.is_advisory() => &help,
                     _ => "if that is not what is meant, edit the notes",
                 });
-                self.0.push((choice, warning.into_warning()));
+                self.choices.push((choice, warning.into_warning()));
             }
         }
     }
@@ -58,22 +76,50 @@ impl Warnings {
         let notation = match melody.origin {
             Origin::Drawn { .. } => Notation::Ascii,
             Origin::Played { .. } => Notation::Midi,
+            Origin::Sensed { ref places, .. } => match places.first() {
+                Some(SensedPlace::Seconds(_)) => Notation::Wav,
+                _ => Notation::Png,
+            },
             Origin::Typed { .. } => Notation::Abc,
         };
         if let Some(lost) = scheme.lost_in(notation)
-            && self.0.iter().all(|known| known.0 != lost)
+            && self.choices.iter().all(|known| known.0 != lost)
         {
             let message =
                 format!("the scheme depends on {lost}, which this notation does not keep");
             let warning = Error::new(READ_AS_WRITTEN, message).at_start();
             let warning = warning.with_help("some letters may be wrong; use ABC or a typed list");
-            self.0.push((lost, warning.into_warning()));
+            self.choices.push((lost, warning.into_warning()));
         }
     }
 
     pub fn into_messages(self) -> impl Iterator<Item = Message> {
-        self.0.into_iter().map(|(_, warning)| warning)
+        let more = (self.more_guesses > 0).then(|| {
+            let message = format!("{} in doubt", counted(self.more_guesses as u64, "more place"));
+            Error::new(Code::StavesDoubtful, message).with_help(CORRECT).at_start().into_warning()
+        });
+        self.choices.into_iter().map(|(_, warning)| warning).chain(self.guesses).chain(more)
     }
+}
+
+const CORRECT: &str = "check it; a list of the notes can be corrected and read again";
+
+/// Refuses a doubt in a picture or a recording, for a caller that has no way to warn of it.
+pub fn check_certain(melody: &Melody) -> Result<(), Error> {
+    melody.origin.guesses().first().map_or(Ok(()), |guess| {
+        let error =
+            guess.place.error(Code::StavesDoubtful, &guess.why).with_class(Class::Undecided);
+        Err(error.with_help("`decode_with_scheme` reads it all the same, with warnings"))
+    })
+}
+
+fn guess_warning(guess: &Guess) -> Message {
+    let second = guess.second.map(|second| {
+        let item = list::Written(Symbol::new(second.pitch, second.length));
+        format!("; second reading {} is `{item}`", second.number)
+    });
+    let message = guess.why.clone() + &second.unwrap_or_default();
+    guess.place.error(Code::StavesDoubtful, &message).with_help(CORRECT).into_warning()
 }
 
 /// Refuses a chord, which one voice cannot hold. If the written copy `is_only_copy`, it also refuses
@@ -84,7 +130,7 @@ pub fn check_writable(melody: &Melody, is_only_copy: bool) -> Result<(), Error> 
         let error = placed(chord, Code::StavesChord, "a chord cannot be written", "a chord");
         return Err(error.with_help(ONE_MELODY));
     }
-    let lost = find(|kind| choice(kind).is_some() && !kind.is_doubtful_name());
+    let lost = find(|kind| choice(kind).is_some() && !kind.is_advisory());
     lost.filter(|_| is_only_copy).map_or(Ok(()), |mark| {
         let (code, _, label, _) = wording(mark.kind);
         let why = choice(mark.kind).unwrap_or_default();
@@ -98,7 +144,7 @@ impl Scheme {
     pub(crate) fn lost_in(&self, notation: Notation) -> Option<&'static str> {
         let counts_signs = || self.rows.iter().any(|row| row.when.accidental.is_some());
         match notation {
-            Notation::Abc | Notation::Svg => None,
+            Notation::Abc | Notation::Svg | Notation::Png => None,
             _ if counts_signs() => Some("the sign that is written on each note"),
             Notation::Ascii if self.beats().is_some() => Some("the lengths of rests"),
             _ => None,

@@ -85,6 +85,9 @@ impl Scheme {
                     Meaning::Number => "a number",
                     Meaning::Code => "the ASCII code of a character",
                     Meaning::Letter => "the number of a letter (A is 1)",
+                    Meaning::Bacon => "the number of a letter (A is 0)",
+                    Meaning::OldBacon => "the number of a letter (A is 0, and there is no J or V)",
+                    Meaning::Morse => "a letter of Morse code (0 is a dot, and 1 a dash)",
                 };
                 lines.push(format!("{group} {meaning}, in base {base}."));
             }

@@ -168,10 +168,8 @@ fn the_input_is_replaced_only_by_what_can_be_read_back() {
 }
 
 #[test]
-fn pictures_and_sound_are_refused_by_name() {
-    for notation in [Notation::Svg, Notation::Wav] {
-        assert_eq!(read(written("Hi", notation)), ["staves::unknown_notation"]);
-    }
+fn svg_is_refused_by_name() {
+    assert_eq!(read(written("Hi", Notation::Svg)), ["staves::unknown_notation"]);
 }
 
 #[test]

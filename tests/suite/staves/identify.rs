@@ -134,7 +134,7 @@ fn ordinary_tunes_are_no_clear_winner() {
 
 #[test]
 fn bits_that_spell_no_words_score_low() {
-    let morse = "... . -.-. .-. . - -- . ... ... .- --. .";
+    let morse = "--.- -..- ...- --.. .--- -.- --.- .-- -..- ..-. --.. .--- ...-";
     let list = morse.replace(' ', "r ").replace('.', "69:8 ").replace('-', "69:2 ");
     let score = crack(&list)["candidates"][0]["score"].as_f64().unwrap();
     assert!(score < 1.0, "{score}");

@@ -179,15 +179,16 @@ fn a_riff_file_may_have_other_chunks_before_its_data() {
 }
 
 #[test]
-fn a_picture_or_a_recording_gets_help_on_typing_its_notes() {
-    for start in [&b"\x89PNG\r\n\x1A\n\0\0"[..], b"ID3\x04\0\0", b"RIFF\0\0\0\0WAVEfmt ", b"<svg>"]
-    {
-        let run = unriddle("staves crack").stdin(start).finish();
-        assert!(
-            run.status == 1 && run.stderr.contains("type its notes as a list"),
-            "{}",
-            run.stderr
-        );
+fn a_damaged_or_unknown_picture_or_recording_is_named() {
+    for (start, code) in [
+        (&b"\x89PNG\r\n\x1A\n\0\0"[..], "staves::bad_picture"),
+        (b"\xFF\xD8\xFF\xE0\0\x10JFIF\0", "staves::bad_picture"),
+        (b"ID3\x04\0\0", "staves::bad_recording"),
+        (b"RIFF\0\0\0\0WAVEfmt ", "staves::bad_recording"),
+        (b"GIF89a\x01\0", "input::not_text"),
+        (b"<svg>", "staves::unknown_notation"),
+    ] {
+        assert_eq!(super::codes("crack", start), (1, vec![code.to_owned()]));
     }
 }
 

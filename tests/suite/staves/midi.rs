@@ -6,12 +6,12 @@ use unriddle::staves::Notation;
 use super::{read, written};
 
 /// A tick, and the bytes of an event.
-type Event = (u32, Vec<u8>);
+pub type Event = (u32, Vec<u8>);
 
 /// `OLA V`: a key, a start and a length, in sixteenths.
 const MELODY: [(u8, u32, u32); 4] = [(69, 0, 3), (64, 3, 2), (69, 5, 1), (69, 8, 4)];
 
-fn file(format: u8, division: u16, tracks: &[Vec<Event>]) -> Vec<u8> {
+pub fn file(format: u8, division: u16, tracks: &[Vec<Event>]) -> Vec<u8> {
     let mut bytes =
         [&b"MThd\0\0\0\x06\0"[..], &[format, 0, tracks.len() as u8], &division.to_be_bytes()]
             .concat();
@@ -36,7 +36,7 @@ fn file(format: u8, division: u16, tracks: &[Vec<Event>]) -> Vec<u8> {
     bytes
 }
 
-fn note(key: u8, start: u32, end: u32) -> Vec<Event> {
+pub fn note(key: u8, start: u32, end: u32) -> Vec<Event> {
     vec![(start, vec![0x90, key, 80]), (end, vec![0x80, key, 0])]
 }
 
@@ -73,32 +73,37 @@ fn played(times: &[(u32, u32)]) -> Vec<String> {
     read(file(0, 480, &[times.iter().flat_map(|&(start, end)| note(69, start, end)).collect()]))
 }
 
+/// The same in a file that says how long its rests are, so that no silence is staccato.
+fn played_apart(times: &[(u32, u32)]) -> Vec<String> {
+    let comment = (0, b"\xFF\x01\x1Deach rest lasts one sixteenth".to_vec());
+    let notes = times.iter().flat_map(|&(start, end)| note(69, start, end));
+    read(file(0, 480, &[[comment].into_iter().chain(notes).collect()]))
+}
+
 /// The letter of a note on A4 that lasts so many sixteenths.
 fn letter(length: u32) -> char {
     ['A', 'H', 'O', 'V'][length as usize - 1]
 }
 
 #[test]
-fn staccato_is_refused_unless_it_is_just_how_shorter_notes_sound() {
+fn staccato_never_reads_as_other_letters() {
     for number in 0..64 {
         let lengths = [number / 16, number / 4 % 4, number % 4].map(|length| length + 1);
         let starts = [0, lengths[0], lengths[0] + lengths[1]];
         let meant = String::from_iter(lengths.map(letter));
-        // The same sound comes from shorter notes in the same proportions, with rests between.
-        let has_shorter_twin = lengths.iter().all(|&length| length == lengths[0] && length > 1)
-            || lengths.iter().all(|length| length % 2 == 0);
         for percent in 1..=100 {
             let time = |at: usize| {
                 (starts[at] * 120, starts[at] * 120 + lengths[at] * 120 * percent / 100)
             };
             let message = played(&[0, 1, 2].map(time)).concat();
-            let may_be_lost = percent < 79 && (message == "staves::length" || has_shorter_twin);
+            let may_be_lost =
+                percent < 79 && ["staves::length", "staves::staccato"].contains(&&*message);
             assert!(message == meant || may_be_lost, "{meant} at {percent}%: {message}");
         }
     }
     assert_eq!(played(&[(0, 336), (480, 564), (600, 936)]), ["staves::length"]);
     // Two eighths at 45% are two sixteenths at 90%.
-    assert_eq!(played(&[(0, 108), (240, 348)]), ["A A"]);
+    assert_eq!(played(&[(0, 108), (240, 348)]), ["staves::staccato"]);
 }
 
 #[test]
@@ -107,11 +112,11 @@ fn a_note_keeps_its_length_when_it_is_early_or_late() {
         for (shift, percent) in (0..=60).flat_map(|shift| [(shift, 100), (shift, 90)]) {
             let (start, next) = (210 + shift, 360 + length * 120);
             let end = start + length * 120 * percent / 100;
-            let messages = played(&[(0, 120), (start, end), (next, next + 120)]);
+            let messages = played_apart(&[(0, 120), (start, end), (next, next + 120)]);
             assert_eq!(messages, [format!("A {} A", letter(length))], "{start}-{end}");
         }
     }
-    assert_eq!(played(&[(15, 375), (480, 600)]), ["O A"]);
+    assert_eq!(played_apart(&[(15, 375), (480, 600)]), ["O A"]);
     assert_eq!(played(&[(0, 96), (100, 484), (600, 696)]), ["AVA"]);
     // Among notes that are not cut, the same may be a dotted eighth that is held on.
     assert_eq!(played(&[(0, 120), (100, 484), (600, 720)]), ["staves::length"]);
@@ -123,7 +128,7 @@ fn a_note_whose_start_alone_is_moved_is_read_or_refused() {
     for length in 1..=4 {
         for start in 210..=270 {
             let end = 240 + length * 120;
-            let messages = played(&[(0, 120), (start, end), (end + 120, end + 240)]);
+            let messages = played_apart(&[(0, 120), (start, end), (end + 120, end + 240)]);
             // So early, a dotted eighth is as long as a quarter that is cut short.
             let expected = match length == 3 && start <= 225 {
                 true => "staves::length".to_owned(),
@@ -276,7 +281,7 @@ fn legato_never_lengthens_a_letter_that_has_a_neighbour() {
         for percent in (100..=115).filter(|_| (first, second) != (3, 3)) {
             let time =
                 |start: u32, length| (start * 120, start * 120 + length * 120 * percent / 100);
-            let message = played(&[time(0, first), time(first + 1, second)]).concat();
+            let message = played_apart(&[time(0, first), time(first + 1, second)]).concat();
             let meant = format!("{} {}", letter(first), letter(second));
             let may_be_refused = percent > 102 && message == "staves::length";
             assert!(message == meant || may_be_refused, "{meant} at {percent}%: {message}");

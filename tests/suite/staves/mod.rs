@@ -2,6 +2,7 @@
 
 mod abc;
 mod ascii;
+mod codes;
 mod commands;
 mod crack;
 mod identify;
@@ -9,8 +10,11 @@ mod keys;
 mod lists;
 mod melodies;
 mod midi;
+mod midi_fields;
+mod pictures;
 mod pictures_and_sound;
 mod puzzles;
+mod recordings;
 mod released;
 mod schemes;
 mod worksheets;
@@ -46,6 +50,12 @@ fn notes(flags: &str, input: impl AsRef<[u8]>) -> String {
         format!("{}{}", note["pitch"].as_str().unwrap_or("r"), length.unwrap_or_default())
     });
     notes.collect::<Vec<_>>().join(" ")
+}
+
+/// What `staves crack` finds in `input`.
+fn cracked(input: impl AsRef<[u8]>) -> serde_json::Value {
+    let run = unriddle("staves crack --format json --language en").stdin(input).finish();
+    serde_json::from_str(&run.text()).unwrap()
 }
 
 /// The exit status of a `staves` command, and the code of each error and warning.

@@ -1,4 +1,4 @@
-//! SVG and WAV, which are only written: the tests read them as an eye and an ear would.
+//! SVG and WAV as they are written: the tests read them as an eye and an ear would.
 
 use std::f64::consts::TAU;
 

@@ -21,6 +21,13 @@ fn each_built_in_scheme_reads_notes_worked_out_from_its_definition() {
     let cases = [
         ("unriddle", "A4:16 A4:8 r A4:8. E5:4", "AH OZ"),
         ("dcode", "C4:8 B5:8 C4:4 B5:4 r C4:2 C4:1 B5:1", "ANOb cq3"),
+        ("dcode-2", "C4:8 G5:4 C4:2 E5:1", "AZ09"),
+        ("dcode-3", "D4:8 C4:4 C4:2 E5:1", "1AO9"),
+        ("dcode-4", "D4:8 E4:4 B5:2 C4:1", "12NO"),
+        ("dcode-5", "B5:8 C4:4 C4:2 G5:1", "NOaz"),
+        ("dcode-6", "A5:8 C4:4 C4:2 A5:1", "MNaz"),
+        ("dcode-7", "A5:8 C4:4 C4:2 A5:1", "mnAZ"),
+        ("dcode-8", "C4:8 E5:4 D5:2 D4:1", "TSI0"),
         ("solfa", "C4:4 E4:4 D4:8 r:4. F5:8 G4:8 F4:8 C4:8", "THISJMF"),
         ("wrap", "fa la mi", "THE"),
         ("wrap-length", "A4:2 A5:4 B3:8 E4:16", "AHPZ"),
@@ -37,6 +44,8 @@ fn each_built_in_scheme_reads_notes_worked_out_from_its_definition() {
         ("digits", "A# A G#\nB A", "155 24"),
         ("octal", "62 62 60 62 69 62", "Hi"),
         ("decimal", "72 64 62 60 69", "Hi"),
+        ("morse", "60 67 r 67 60 60 60 r r 60 60 67 67 67", "AB 2"),
+        ("bacon", "60 60 67 67 67 67 67 60 60 67", "HZ"),
     ];
     assert_eq!(names(), cases.map(|case| case.0));
     for (scheme, list, message) in cases {
@@ -53,7 +62,7 @@ fn a_printed_scheme_is_a_file_that_reads_what_its_name_writes() {
             "white-digits" => "052 19",
             "names" | "german" | "wrap" => "FACE",
             "solfa" => "THEQUICKBROWNFOXJUMPSOVERTHELAZYDOG",
-            "porta" => "THE LAZY DOG",
+            "porta" | "morse" => "THE LAZY DOG",
             "dcode" | "ascii" | "octal" | "decimal" => "The quick brown Fox 0123",
             _ => "THE QUICK BROWN FOX JUMPS OVER  THE LAZY DOG",
         };

@@ -37,6 +37,7 @@ pub fn all(stats: &NoteStats) -> Vec<Trial> {
                 let nearest = match (base, meaning) {
                     (8, "code") => "octal",
                     (10, "code") => "decimal",
+                    (_, "bacon" | "old-bacon") => "bacon",
                     _ => "digits",
                 };
                 Trial { family: Family::Digits(nearest), text, price: OWN_DIGITS }
@@ -53,7 +54,7 @@ fn cell(digit: usize) -> Option<char> {
 }
 
 /// The table in which each of `notes` is a digit.
-fn one_row(notes: &[Pitch], digits: impl Iterator<Item = usize>) -> String {
+pub fn one_row(notes: &[Pitch], digits: impl Iterator<Item = usize>) -> String {
     table(notes, [(Conditions::default(), digits.map(cell).collect())])
 }
 
@@ -119,7 +120,7 @@ fn ranked(stats: &NoteStats) -> Vec<Numbering> {
 }
 
 /// Two lengths as binary digits, either way round, whatever the pitch.
-fn by_length(stats: &NoteStats) -> Vec<Numbering> {
+pub fn by_length(stats: &NoteStats) -> Vec<Numbering> {
     let Ok([short, long]) = <[_; 2]>::try_from(Vec::from_iter(&stats.lengths)) else {
         return Vec::new();
     };
@@ -139,6 +140,9 @@ fn groupings(stats: &NoteStats, base: usize) -> Vec<(String, &'static str)> {
         (width_for(255), "code"),
         (width_for(26), "letter"),
     ]);
+    widths.extend(
+        ["bacon", "old-bacon"].map(|meaning| (5, meaning)).into_iter().filter(|_| base == 2),
+    );
     widths.retain(|&(width, _)| {
         stats.notes.is_multiple_of(width) && stats.notes / width >= FEWEST_GROUPS
     });
@@ -156,6 +160,8 @@ fn groupings(stats: &NoteStats, base: usize) -> Vec<(String, &'static str)> {
     // Only coordinates can be told from other numbers.
     if stats.notes <= COORDINATE_DIGITS * width_for(9) {
         all.push(("group rest".to_owned(), "number"));
+        // Each note is a number of its own, and those from 10 up take two digits.
+        all.extend((base > 10).then(|| ("group 1".to_owned(), "number")));
     }
     all
 }

@@ -2,6 +2,7 @@
 
 mod alphabets;
 mod digits;
+mod morse;
 mod stats;
 mod trial;
 mod variants;
@@ -10,5 +11,5 @@ pub use self::stats::NoteStats;
 pub use self::trial::{Family, IGNORED_RESTS, Trial, table};
 
 pub fn all(stats: &NoteStats) -> Vec<Trial> {
-    [variants::all(stats), alphabets::all(stats), digits::all(stats)].concat()
+    [variants::all(stats), alphabets::all(stats), digits::all(stats), morse::all(stats)].concat()
 }

@@ -17,6 +17,7 @@ pub struct NoteStats {
     pub rests: usize,
     /// Notes above [`HIGHEST_IN_TUNES`].
     pub very_high_notes: usize,
+    pub whole_notes: usize,
     /// Whether a message of a typed list has several lines.
     pub has_lines: bool,
     /// The longest time that the start of every note is a multiple of.
@@ -48,7 +49,19 @@ impl NoteStats {
         let numbers =
             messages.iter().flatten().filter_map(|symbol| symbol.pitch).map(Pitch::number);
         let very_high_notes = numbers.filter(|&number| number > HIGHEST_IN_TUNES).count();
-        Self { pitches, lengths, notes, rests, very_high_notes, has_lines, beat, is_plain }
+        let is_whole = |symbol: &&Symbol| !symbol.is_rest() && symbol.length == Length::WHOLE;
+        let whole_notes = messages.iter().flatten().filter(is_whole).count();
+        Self {
+            pitches,
+            lengths,
+            notes,
+            rests,
+            very_high_notes,
+            whole_notes,
+            has_lines,
+            beat,
+            is_plain,
+        }
     }
 
     pub fn has_octaves(&self) -> bool {

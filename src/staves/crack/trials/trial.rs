@@ -33,6 +33,11 @@ impl Family {
         }
     }
 
+    /// Whether it is one of dCode's eight alphabets, which differ in where they have digits.
+    pub fn is_dcode(self) -> bool {
+        self.name().starts_with("dcode")
+    }
+
     pub fn is_built_in(self) -> bool {
         matches!(self, Self::BuiltIn(_))
     }

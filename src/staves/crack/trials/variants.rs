@@ -28,6 +28,13 @@ const UNUSED_BLACK_KEYS: f64 = 3.0;
 /// this much. So ASCII comes first even where it spells no words, as in base64.
 const MOST_FOR_HIGH_NOTES: f64 = 14.0;
 
+/// Tunes have few whole notes, so they take up to this much off the price of an unmoved scheme that
+/// has octaves and a row for them.
+const MOST_FOR_WHOLE_NOTES: f64 = 6.0;
+
+/// The price of each of dCode's alphabets but the first two, which are those that puzzles use.
+const RARE_ALPHABET: f64 = 1.5;
+
 /// A table wider than this fits a melody at more transpositions, so each of those has a higher price.
 const USUAL_COLUMNS: f64 = 14.0;
 
@@ -44,6 +51,9 @@ pub fn all(stats: &NoteStats) -> Vec<Trial> {
             continue;
         } else if scheme.is_plain {
             base = base.with("notation any", 1.0);
+        }
+        if base.family.is_dcode() && !matches!(name, "dcode" | "dcode-2") {
+            base.price += RARE_ALPHABET;
         }
         if scheme.has_several_readings() {
             base.price += SEVERAL_READINGS;
@@ -75,6 +85,10 @@ fn placements(base: &Trial, scheme: &Scheme, stats: &NoteStats) -> Vec<Trial> {
     let mut moves = vec![base.clone()];
     if scheme.has_octaves() {
         moves[0].price -= (stats.very_high_notes as f64).min(MOST_FOR_HIGH_NOTES);
+        if scheme.rows.iter().any(|row| row.when.length == Some(Length::WHOLE)) {
+            let share = stats.whole_notes as f64 / stats.notes as f64;
+            moves[0].price -= (stats.whole_notes as f64 * share).min(MOST_FOR_WHOLE_NOTES);
+        }
     }
     let mut by_name = Vec::new();
     if scheme.beats().is_some() {

@@ -22,13 +22,13 @@ pub struct Settings {
     pub signature: [i8; 7],
     /// What `octave=` adds to every note.
     pub octaves: i8,
+    /// What a clef such as `treble-8` adds.
+    pub clef_octaves: i8,
     pub accidentals: AccidentalScope,
     /// The first of each kind that a field has set. They hold for all the notes that follow.
     pub marks: Vec<(MarkKind, MarkPlace)>,
     /// The line of the latest mark, so that many marks on one line share one copy of it.
     marked_line: Option<Rc<LineBuf>>,
-    /// Shared, since every tune starts with a copy of the file's settings.
-    voice: Option<Rc<[u8]>>,
     parts: Parts,
     /// Whether `X:` or `K:` has shown that this is ABC, and not just letters.
     has_header: bool,
@@ -110,14 +110,7 @@ impl Settings {
                 self.set_properties(line, &words);
                 self.end_header();
             }
-            b'V' => {
-                let (span, words) = values::voice(line, field.value);
-                let name = line.slice(span);
-                if **self.voice.get_or_insert_with(|| name.into()) != *name {
-                    return Err(Refusal::Voice.at(line, span));
-                }
-                self.set_properties(line, &words);
-            }
+            b'V' => self.set_properties(line, &values::voice(line, field.value).1),
             b'I' => match values::directive(line, field.value) {
                 (b"abc-include", _) => return Err(refuse(Refusal::Macro)),
                 (b"propagate-accidentals", b"not") => self.accidentals = AccidentalScope::None,
@@ -151,11 +144,6 @@ impl Settings {
         self.has_header |= matches!(field.name, b'X' | b'K');
         self.last_field = field.name;
         Ok(())
-    }
-
-    /// Music before any `V:` is the first voice, which programs number 1.
-    pub fn note_music(&mut self) {
-        self.voice.get_or_insert_with(|| b"1"[..].into());
     }
 
     /// The place of `span` in `line`, for a mark.
@@ -205,13 +193,16 @@ impl Settings {
         }
     }
 
-    /// In ABC a clef moves no pitch. It only says where the notes are drawn.
+    /// In ABC a clef only says where the notes are drawn, unless it ends in `+8` or `-8`.
     fn set_property(&mut self, line: Line<'_>, span: Span, name: &[u8], value: &[u8]) {
         let number: Option<i8> = value.to_str().ok().and_then(|value| value.parse().ok());
         let is_treble =
             value.eq_ignore_ascii_case(b"treble") || matches!(value, b"treble2" | b"G" | b"G2");
         if let (b"octave", Some(octaves)) = (name, number) {
             self.octaves = octaves;
+        }
+        if name == b"clef" {
+            self.clef_octaves = i8::from(value.ends_with(b"+8")) - i8::from(value.ends_with(b"-8"));
         }
         let kind = match name {
             b"clef" if !is_treble => MarkKind::Clef,

@@ -10,6 +10,7 @@ mod lines;
 pub mod syntax;
 mod tune;
 pub mod values;
+mod voices;
 mod write;
 
 pub use self::detect::{is_music, resembles_abc};

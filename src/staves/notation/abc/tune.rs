@@ -7,7 +7,9 @@ use bstr::ByteSlice;
 use super::detect::is_prose;
 use super::errors::{self, Refusal};
 use super::fields::{AccidentalScope, Settings, decoration_mark};
-use super::syntax::{self, Element, Kind, Sound, WrittenPitch};
+use super::syntax::{self, Element, Field, Kind, Sound, WrittenPitch};
+use super::values;
+use super::voices::{FIRST_VOICE, Voices};
 use crate::source::{Line, LineBuf, Span};
 use crate::staves::melody::origin::{Origin, TypedLines};
 use crate::staves::melody::{Length, Mark, MarkKind, Melody, Pitch, Symbol, too_long};
@@ -44,6 +46,7 @@ pub struct Tune {
     filled: f64,
     /// Whether the last note or rest ends a full bar.
     ends_bar: bool,
+    voices: Voices<Self>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +79,7 @@ impl Tune {
             accidentals: HashMap::new(),
             filled: 0.0,
             ends_bar: false,
+            voices: Voices::default(),
         }
     }
 
@@ -85,10 +89,11 @@ impl Tune {
 
     pub fn read(&mut self, line: Line<'_>) -> Result<(), Error> {
         if let Some(field) = syntax::field_line(line) {
+            let is_in_header = self.awaits_key;
             if field.name == b'K' && std::mem::take(&mut self.awaits_key) {
                 self.check_header()?;
             }
-            return self.settings.apply(line, field);
+            return self.apply(line, field, is_in_header);
         }
         if !super::lines::is_music_line(line) {
             return Ok(());
@@ -119,6 +124,36 @@ impl Tune {
             (read, is_after_sound) = (element.span.end(), matches!(element.kind, Kind::Sound(_)));
             self.take(line, element)
         })
+    }
+
+    /// A field in the header holds for every voice, and one in the body for the current voice.
+    fn apply(&mut self, line: Line<'_>, field: Field, is_in_header: bool) -> Result<(), Error> {
+        if field.name == b'V' {
+            self.change_voice(line, values::voice(line, field.value).0)?;
+        } else if is_in_header {
+            let others = self.voices.others.iter_mut().map(|(_, voice)| &mut voice.settings);
+            others.chain(&mut self.voices.shared).try_for_each(|it| it.apply(line, field))?;
+        }
+        self.settings.apply(line, field)
+    }
+
+    fn change_voice(&mut self, line: Line<'_>, name: Span) -> Result<(), Error> {
+        let shared = self.voices.shared.get_or_insert_with(|| self.settings.clone()).clone();
+        let place = self.settings.place(line, name);
+        let Some(left) = self.voices.enter(line.slice(name), place)? else { return Ok(()) };
+        let known = self.voices.take(line.slice(name));
+        let voice = known.unwrap_or_else(|| Self::new(self.first_line.as_line(), shared));
+        let voice = self.resume(voice);
+        self.voices.others.push((left, voice));
+        Ok(())
+    }
+
+    /// Goes on with the notes and settings of `voice`, and returns those of the current one.
+    fn resume(&mut self, mut voice: Self) -> Self {
+        std::mem::swap(&mut voice.typed_lines, &mut self.typed_lines);
+        std::mem::swap(&mut voice.voices, &mut self.voices);
+        (voice.offset, voice.awaits_key) = (self.offset, self.awaits_key);
+        std::mem::replace(self, voice)
     }
 
     /// A wrapped title can be all note letters, so nothing before the header's end is music.
@@ -162,7 +197,7 @@ impl Tune {
                 self.mark(MarkKind::Repeat, line, span);
                 self.bar_line();
             }
-            Kind::Field(field) => self.settings.apply(line, field)?,
+            Kind::Field(field) => self.apply(line, field, false)?,
             Kind::Decoration => {
                 let text = line.slice(span);
                 if let Some(kind) = decoration_mark(&text[1..text.len() - 1]).map_err(refuse)? {
@@ -244,7 +279,9 @@ impl Tune {
 
     /// Applies the key signature, and the accidentals so far in the bar.
     fn pitch(&mut self, written: WrittenPitch) -> Pitch {
-        let steps = MIDDLE_C + written.steps + 7 * i64::from(self.settings.octaves);
+        let steps = MIDDLE_C
+            + written.steps
+            + 7 * (i64::from(self.settings.octaves) + i64::from(self.settings.clef_octaves));
         let pitch = Pitch::from_steps(steps as i32);
         let reach = self.settings.accidentals;
         let key = (pitch.name, pitch.octave.filter(|_| reach == AccidentalScope::SameOctave));
@@ -259,7 +296,10 @@ impl Tune {
     }
 
     fn add(&mut self, pitch: Option<Pitch>, written: f64, span: Span) -> Result<(), Error> {
-        self.settings.note_music();
+        self.voices.name.get_or_insert_with(|| FIRST_VOICE.into());
+        if pitch.is_some() {
+            self.voices.check_note()?;
+        }
         self.copy_marks_of_fields();
         let broken = self.broken.take_if(|_| written > 0.0 || pitch.is_none());
         let length = written * broken.map_or(1.0, |(_, factor)| factor);
@@ -304,6 +344,9 @@ impl Tune {
     pub fn finish(mut self) -> Result<Melody, Error> {
         if self.typed_lines.is_empty() {
             return Err(errors::no_music(self.first_line.as_line()));
+        }
+        if let Some(voice) = self.voices.take_melody() {
+            self.resume(voice);
         }
         let tie = self.tie.map(|span| (Refusal::LooseTie, span));
         if let Some((refusal, span)) =

@@ -5,6 +5,10 @@ use super::syntax::{self, Item, Kind, Naming};
 use crate::source::Line;
 use crate::staves::notation::abc;
 
+fn runs_together(items: &[Item]) -> bool {
+    items.windows(2).any(|pair| pair[0].span.end() == pair[1].span.start())
+}
+
 /// Counts the words of a text by the notations that they are valid in.
 #[derive(Default)]
 pub struct WordCounts {
@@ -47,8 +51,8 @@ impl WordCounts {
             self.only_abc += usize::from(is_abc);
             return;
         };
-        // In ABC, `'` raises a note by an octave.
-        if word.ends_with(b"'") && is_abc {
+        // In ABC, `'` raises a note by an octave, and notes run together as a rule.
+        if (word.ends_with(b"'") || runs_together(&items)) && is_abc {
             self.others += 1;
             self.only_abc += 1;
             return;

@@ -2,11 +2,14 @@
 
 mod detect;
 pub mod syntax;
+mod write;
 
 use std::rc::Rc;
 
 pub use self::detect::WordCounts;
-use self::syntax::{Item, Kind, Naming, SEPARATORS};
+use self::syntax::{Item, Kind, Naming, SEPARATORS, Value};
+pub use self::write::Written;
+use self::write::length_of;
 use crate::report::{Class, Code, shorten, size};
 use crate::source::{Character, Line, Lines, Span};
 use crate::staves::melody::origin::{Origin, TypedLines};
@@ -177,15 +180,25 @@ fn check_separators(line: Line<'_>, item: Item, first_quote: Option<usize>) -> R
         .with_help(help))
 }
 
-/// `:8` is an eighth, `:12` an eighth of a triplet, and each dot adds half of what came before.
 fn length(line: Line<'_>, item: Item) -> Result<Length, Error> {
-    let Some((parts, dots)) = item.value else { return Ok(Length::NONE) };
+    let (parts, dots) = match item.value {
+        None => return Ok(Length::NONE),
+        Some(Value::Head(parts, dots)) => (parts, dots),
+        Some(Value::Fraction(above, below)) => {
+            let length = Length::from_sixteenths(16.0 * above.value as f64 / below.value as f64);
+            return length.given().filter(|&length| length != Length::MAX).ok_or_else(|| {
+                Error::new(Code::StavesLength, "no note has this length")
+                    .with_labels([line.label(above.span.through(below.span), "zero, or too long")])
+                    .with_help("`:5/16` is five sixteenths, and `:2/1` two whole notes")
+            });
+        }
+    };
     if !(1..=256).contains(&parts.value) {
         return Err(Error::new(Code::StavesLength, "a length goes from 1 to 256")
             .with_labels([line.label(parts.span, "no such length")])
             .with_help("`:1` is a whole note, `:4` a quarter, and `:8.` a dotted eighth"));
     }
-    Ok(Length::from_sixteenths(16.0 / parts.value as f64 * [1.0, 1.5, 1.75][dots]))
+    Ok(length_of(parts.value, dots))
 }
 
 fn no_item(line: Line<'_>, at: usize) -> Error {

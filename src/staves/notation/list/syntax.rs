@@ -5,7 +5,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, tag_no_case};
 use nom::character::complete::{char, digit1, one_of, space0, space1};
 use nom::combinator::{consumed, eof, not, opt, peek, recognize, rest, value};
-use nom::multi::{many_m_n, many0_count};
+use nom::multi::{many_m_n, many0_count, many1_count};
 use nom::sequence::{preceded, terminated};
 
 use crate::source::parse::{self, Fault, Located, Number, Text, number, span_of};
@@ -20,9 +20,16 @@ pub const SEPARATORS: &str = " \t,;|-[]()'\"";
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub kind: Kind,
-    /// `:4.` is the number 4 and one dot.
-    pub value: Option<(Number, usize)>,
+    pub value: Option<Value>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Value {
+    /// `:4.` is the number 4 and one dot.
+    Head(Number, usize),
+    /// `:5/16` is that part of a whole note.
+    Fraction(Number, Number),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,24 +48,43 @@ pub enum Naming {
     Syllable,
 }
 
-/// `list-line = heading / *separator *(item 1*separator) [item / comment]`
+/// `list-line = heading / *separator *(word 1*separator) [word / comment]`
 ///
 /// It ends after a fault, which is at the start of a word that is no item.
 pub fn items(line: Line<'_>) -> impl Iterator<Item = Result<Item, Fault<()>>> {
     let mut left = Some(Text::new(line.text)).filter(|&text| heading(text).is_err());
+    let mut is_in_run = false;
     std::iter::from_fn(move || {
         let (input, _) = many0_count(separator).parse(left.take()?).ok()?;
         if line_end(input).is_ok() {
             return None;
         }
-        Some(match terminated(item, peek(alt((separator, eof)))).parse(input) {
+        let word_end = || peek(alt((separator, eof)));
+        let parsed = match is_in_run {
+            true => run_note(input),
+            false => terminated(item, word_end())
+                .or(preceded(peek((many1_count(run_note), word_end())), run_note))
+                .parse(input),
+        };
+        Some(match parsed {
             Ok((after, item)) => {
-                left = Some(after);
+                (left, is_in_run) = (Some(after), word_end().parse(after).is_err());
                 Ok(item)
             }
             Err(_) => Err(Fault { at: input.at(), kind: () }),
         })
     })
+}
+
+/// `run-note = capital [accidental] [DIGIT]`, one of several names with nothing between them.
+fn run_note(input: Text<'_>) -> Parsed<'_, Item> {
+    let digit = opt(preceded(not(char('-')), octave));
+    consumed((one_of("ABCDEFG").map(Pitch::name_of), opt(accidental), digit))
+        .map(|(text, (name, accidental, octave))| {
+            let pitch = Pitch { name, alteration: accidental.unwrap_or(0), accidental, octave };
+            Item { kind: Kind::Named(pitch, Naming::Letter), value: None, span: span_of(text) }
+        })
+        .parse(input)
 }
 
 /// `heading = *WSP 1*"#" [WSP *any]`. Anywhere else, `#` may be a sharp in the wrong place.
@@ -75,7 +101,7 @@ fn line_end(input: Text<'_>) -> Parsed<'_, Text<'_>> {
     alt((eof, preceded(char('%'), rest))).parse(input)
 }
 
-/// `item = (rest / note / 1*DIGIT) [":" 1*DIGIT *2"."]`
+/// `item = (rest / note / 1*DIGIT) [":" 1*DIGIT ("/" 1*DIGIT / *2".")]`
 fn item(input: Text<'_>) -> Parsed<'_, Item> {
     let kind = alt((
         value(Kind::Rest, tag_no_case("rest")),
@@ -84,7 +110,11 @@ fn item(input: Text<'_>) -> Parsed<'_, Item> {
         number.map(Kind::Midi),
     ));
     let dots = many_m_n(0, 2, char('.')).map(|dots| dots.len());
-    consumed((kind, opt(preceded(char(':'), (number, dots)))))
+    let length = alt((
+        (number, char('/'), number).map(|(above, _, below)| Value::Fraction(above, below)),
+        (number, dots).map(|(parts, dots)| Value::Head(parts, dots)),
+    ));
+    consumed((kind, opt(preceded(char(':'), length))))
         .map(|(text, (kind, value))| Item { kind, value, span: span_of(text) })
         .parse(input)
 }

@@ -5,29 +5,18 @@ use std::collections::{BTreeMap, VecDeque};
 use bstr::ByteSlice;
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
+use super::channels::{Channel, bad_controller, retunes};
 use super::clock::Clock;
 use super::errors::{limit, too_many_glyphs};
 use super::timing::{END_MARKER, START_MARKER};
 use crate::report::{Code, counted, grouped};
-use crate::staves::melody::origin::MidiPlace;
+use crate::staves::melody::origin::{MidiPlace, MidiText, Touch};
 use crate::staves::melody::{Length, MarkKind};
 use crate::staves::notation::EXACT_RESTS;
 use crate::{Error, limits};
 
 /// General MIDI's channel 10, counted from 0.
 const DRUMS: u8 = 9;
-
-/// A fifth of a semitone, at the usual range of two semitones.
-const AUDIBLE_BEND: i16 = 819;
-
-/// The controllers that choose a parameter, unregistered or registered, and the one that sets it.
-const UNREGISTERED: [u8; 2] = [99, 98];
-const REGISTERED: [u8; 2] = [101, 100];
-const DATA_ENTRY: u8 = 6;
-
-/// The registered parameter that transposes a channel, and its value for none.
-const COARSE_TUNING: [u8; 2] = [0, 2];
-const IN_TUNE: u8 = 64;
 
 /// `RIFF`, a size, and `RMID`.
 const RIFF_HEADER_BYTES: usize = 12;
@@ -45,10 +34,9 @@ pub struct Track {
     /// In order of their starts.
     pub notes: Vec<Sounded>,
     pub end: u32,
-    /// The first drum beat, pitch bend and coarse tuning.
-    pub pitch_changes: Vec<(MarkKind, MidiPlace)>,
-    /// The registered parameter that each channel has chosen.
-    parameters: [[u8; 2]; 16],
+    /// The first drum beat, pitch bend, tuning and bad controller.
+    pub marks: Vec<(MarkKind, MidiPlace)>,
+    pub texts: Vec<MidiText>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +46,12 @@ pub struct Sounded {
     pub end: u32,
     pub semitone: u8,
     pub is_released: bool,
+    pub touch: Touch,
+}
+
+struct Channels {
+    each: [Channel; 16],
+    only: Option<u8>,
 }
 
 /// What the meta events of a piece say, on whichever of its tracks they stand.
@@ -72,12 +66,15 @@ pub struct Markers {
 }
 
 impl File {
-    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+    /// With a `channel`, counted from 1, the others are silent.
+    pub fn parse(bytes: &[u8], channel: Option<u8>) -> Result<Self, Error> {
         let mut rest = if bytes.starts_with(b"RIFF") { riff_data(bytes)? } else { bytes };
         let (format, timing, promised) = header(&mut rest)?;
         let is_sequential = format == Format::Sequential;
         let (mut tracks, mut markers) = (Vec::new(), Vec::new());
         let mut room = limits::TUNE_GLYPHS;
+        // One track may set up the channels that later ones play on.
+        let mut channels = Channels { each: Default::default(), only: channel };
         // Padding after the last track is common, and holds no music.
         while tracks.len() < promised || rest.starts_with(b"MT") {
             let number = tracks.len() + 1;
@@ -87,7 +84,8 @@ impl File {
                         markers.push(Markers::default());
                     }
                     let piece = markers.len() - 1;
-                    let track = Track::parse(events, number, &mut markers[piece], room)?;
+                    let track =
+                        Track::parse(events, number, &mut markers[piece], &mut channels, room)?;
                     room -= track.notes.len();
                     tracks.push(track);
                 }
@@ -173,24 +171,39 @@ impl Track {
         bytes: &[u8],
         number: usize,
         markers: &mut Markers,
+        channels: &mut Channels,
         room: usize,
     ) -> Result<Self, Error> {
         let mut track = Self::default();
         let mut held = Held::default();
         let mut events = EventIter::new(bytes);
         let mut status = None;
-        while let Some(event) = events.next() {
-            let event = event.map_err(|_| {
-                damaged(&format!("track {number} has a malformed event after tick {}", track.end))
-            })?;
+        while let (unread, Some(event)) = (events.unread(), events.next()) {
+            let Ok(event) = event else {
+                let (delay, its_status, after) =
+                    bad_controller(unread, status).ok_or_else(|| {
+                        damaged(&format!(
+                            "track {number} has a malformed event after tick {}",
+                            track.end
+                        ))
+                    })?;
+                track.wait(delay)?;
+                track.mark(MarkKind::BadController, number);
+                (events, status) = (EventIter::new(after), Some(its_status));
+                *events.running_status_mut() = status;
+                continue;
+            };
             // Some programs carry a running status across meta events, and players go along.
             status = events.running_status().or(status);
             *events.running_status_mut() = status;
-            let end = track.end.checked_add(event.delta.as_int());
-            track.end = end.ok_or_else(|| limit(&format!("{} ticks", grouped(u32::MAX.into()))))?;
+            track.wait(event.delta.as_int())?;
             match event.kind {
                 TrackEventKind::Midi { channel, message } => {
-                    track.play(number, &mut held, channel.as_int(), message);
+                    let channel = channel.as_int();
+                    if channels.only.is_none_or(|only| only == channel + 1) {
+                        let state = &mut channels.each[usize::from(channel)];
+                        track.play(number, &mut held, (channel, state), message);
+                    }
                 }
                 // Players stop here, and some programs pad what is left.
                 TrackEventKind::Meta(MetaMessage::EndOfTrack) => {
@@ -199,7 +212,13 @@ impl Track {
                     }
                     break;
                 }
-                TrackEventKind::Meta(meta) => markers.note(meta, track.end),
+                TrackEventKind::Meta(meta) => {
+                    markers.note(meta, track.end);
+                    track.add_text(number, meta);
+                }
+                TrackEventKind::SysEx(message) if retunes(message) => {
+                    track.mark(MarkKind::CoarseTuning, number);
+                }
                 TrackEventKind::SysEx(_) | TrackEventKind::Escape(_) => {}
             }
             if track.notes.len() > room {
@@ -209,17 +228,36 @@ impl Track {
         Ok(track)
     }
 
-    fn play(&mut self, number: usize, held: &mut Held, channel: u8, message: MidiMessage) {
+    fn wait(&mut self, ticks: u32) -> Result<(), Error> {
+        let end = self.end.checked_add(ticks);
+        self.end = end.ok_or_else(|| limit(&format!("{} ticks", grouped(u32::MAX.into()))))?;
+        Ok(())
+    }
+
+    fn play(
+        &mut self,
+        number: usize,
+        held: &mut Held,
+        (channel, state): (u8, &mut Channel),
+        message: MidiMessage,
+    ) {
         let tick = self.end;
-        let next = MidiPlace { track: number, note: self.notes.len() + 1, tick };
         match message {
             MidiMessage::NoteOn { key, vel } if vel > 0 => {
                 if channel == DRUMS {
-                    self.add_pitch_change(MarkKind::Drum, next);
+                    self.mark(MarkKind::Drum, number);
                 }
                 held.entry((channel, key.as_int())).or_default().push_back(self.notes.len());
                 let semitone = key.as_int();
-                self.notes.push(Sounded { start: tick, end: tick, semitone, is_released: false });
+                let touch =
+                    Touch { velocity: vel.as_int(), channel: channel + 1, program: state.program };
+                self.notes.push(Sounded {
+                    start: tick,
+                    end: tick,
+                    semitone,
+                    is_released: false,
+                    touch,
+                });
             }
             MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
                 if let Some(index) =
@@ -229,30 +267,31 @@ impl Track {
                         Sounded { end: tick, is_released: true, ..self.notes[index] };
                 }
             }
-            MidiMessage::Controller { controller, value } => {
-                let (controller, value) = (controller.as_int(), value.as_int());
-                let parameter = &mut self.parameters[usize::from(channel)];
-                if let Some(half) = REGISTERED.iter().position(|&half| half == controller) {
-                    parameter[half] = value;
-                } else if UNREGISTERED.contains(&controller) {
-                    *parameter = Default::default();
-                } else if controller == DATA_ENTRY
-                    && *parameter == COARSE_TUNING
-                    && value != IN_TUNE
-                {
-                    self.add_pitch_change(MarkKind::CoarseTuning, next);
-                }
-            }
-            MidiMessage::PitchBend { bend } if bend.as_int().abs() > AUDIBLE_BEND => {
-                self.add_pitch_change(MarkKind::PitchBend, next);
-            }
-            _ => {}
+            _ => state.follow(message).into_iter().for_each(|kind| self.mark(kind, number)),
         }
     }
 
-    fn add_pitch_change(&mut self, kind: MarkKind, midi_place: MidiPlace) {
-        if self.pitch_changes.iter().all(|change| change.0 != kind) {
-            self.pitch_changes.push((kind, midi_place));
+    /// Marks the next note of this track, which has this `number`.
+    fn mark(&mut self, kind: MarkKind, number: usize) {
+        if self.marks.iter().all(|mark| mark.0 != kind) {
+            let next = MidiPlace { track: number, note: self.notes.len() + 1, tick: self.end };
+            self.marks.push((kind, next));
+        }
+    }
+
+    fn add_text(&mut self, track: usize, meta: MetaMessage<'_>) {
+        let (kind, text) = match meta {
+            MetaMessage::TrackName(text) => ("name", text),
+            MetaMessage::Text(text) => ("text", text),
+            MetaMessage::Lyric(text) => ("lyric", text),
+            MetaMessage::Copyright(text) => ("copyright", text),
+            MetaMessage::InstrumentName(text) => ("instrument", text),
+            MetaMessage::Marker(text) => ("marker", text),
+            MetaMessage::CuePoint(text) => ("cue", text),
+            _ => return,
+        };
+        if !text.is_empty() {
+            self.texts.push(MidiText { track, tick: self.end, kind, text: text.into() });
         }
     }
 

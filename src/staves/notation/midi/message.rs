@@ -7,7 +7,8 @@ use super::{grid, unmetered};
 use crate::Error;
 use crate::report::Code;
 use crate::staves::melody::origin::{MidiPlace, Origin};
-use crate::staves::melody::{Length, Mark, MarkKind, MarkPlace, Melody, Pitch, Symbol};
+use crate::staves::melody::{Length, Mark, MarkKind, MarkPlace, Melody, Pitch, Symbol, staccato};
+use crate::staves::notation::pick::Silences;
 
 struct Symbols {
     /// How many more there may be.
@@ -23,6 +24,7 @@ pub fn melody(
     file: &File,
     part: &Part,
     shared: &[(MarkKind, MidiPlace)],
+    silences: Option<Silences>,
     room: usize,
 ) -> Result<Melody, Error> {
     let (track, clock) = (&file.tracks[part.track], file.clock(part.track));
@@ -46,8 +48,10 @@ pub fn melody(
         return Err(error.with_help("move the marker, or start a message with one like `Stave 2`"));
     }
 
-    let mut found = [shared, &track.pitch_changes].concat();
-    let written = grid::fit(&played).unwrap_or_else(|(index, kind)| {
+    let mut found = [shared, &track.marks].concat();
+    let on_grid = grid::fit(&played);
+    let is_on_grid = on_grid.is_ok();
+    let written = on_grid.unwrap_or_else(|(index, kind)| {
         let fitted = unmetered::fit(&played);
         found.push((kind, midi_place(index)));
         let chord = fitted.notes.windows(2).position(|pair| pair[0].0 == pair[1].0);
@@ -76,13 +80,30 @@ pub fn melody(
         all.push_silence(time(end).round() - reached, silence_place)?;
     }
 
-    let Symbols { symbols, places, .. } = all;
+    let Symbols { mut symbols, mut places, .. } = all;
+    // A file that says how long its rests last has no other silences.
+    let first_detached = staccato::first(&symbols).filter(|_| is_on_grid && exact_rest.is_none());
+    match (first_detached, silences) {
+        (Some(index), None) => {
+            let (note, tick) = places[index];
+            let place = MidiPlace { track: part.track + 1, note: note as usize, tick };
+            found.push((MarkKind::RestsOrStaccato, place));
+        }
+        (Some(_), Some(Silences::Staccato)) => {
+            let held = staccato::held(&symbols).into_iter().zip(places);
+            (symbols, places) = held.filter(|(symbol, _)| symbol.length != Length::NONE).unzip();
+        }
+        _ => {}
+    }
     let marks = found.into_iter().map(|(kind, midi_place)| {
         let is_before = |&(note, _): &(u32, u32)| (note as usize) < midi_place.note;
         Mark { kind, index: places.partition_point(is_before), place: MarkPlace::Midi(midi_place) }
     });
     let marks = marks.collect();
-    Ok(Melody { symbols, marks, origin: Origin::Played { track: part.track + 1, notes: places } })
+    let touches = track.notes[part.notes.clone()].iter().map(|note| note.touch).collect();
+    let origin =
+        Origin::Played { track: part.track + 1, notes: places, touches, texts: Vec::new() };
+    Ok(Melody { symbols, marks, origin })
 }
 
 impl Symbols {

@@ -4,8 +4,10 @@
 //! into messages, and [`message`] makes a melody of each. A file holds only how long each note
 //! sounds, so its written length comes from [`grid`] or, where that does not fit, from [`unmetered`].
 
+mod channels;
 mod clock;
 mod errors;
+mod fields;
 mod file;
 mod grid;
 mod message;
@@ -13,7 +15,7 @@ mod timing;
 mod unmetered;
 mod write;
 
-use std::borrow::Borrow;
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use self::errors::too_large;
@@ -22,52 +24,96 @@ use self::file::Sounded;
 use self::timing::{Part, SLACK};
 pub use self::write::bytes;
 use crate::report::{Class, Code, counted, joined};
+use crate::staves::melody::origin::Origin;
 use crate::staves::melody::{MarkKind, Melody};
+use crate::staves::notation::pick::Pick;
 use crate::{Error, limits};
 
-/// Reads a whole file.
-pub fn open(reader: impl Read) -> Result<File, Error> {
+/// The bytes of a whole file.
+pub fn load(reader: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     reader.take(limits::MIDI_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Error::reading)?;
-    if bytes.len() > limits::MIDI_BYTES {
-        return Err(too_large());
-    }
-    File::parse(&bytes)
+    if bytes.len() > limits::MIDI_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// The number of each track that has notes.
-pub fn tracks_with_notes(file: &File) -> impl Iterator<Item = usize> {
+fn tracks_with_notes(file: &File) -> impl Iterator<Item = usize> {
     file.tracks.iter().zip(1..).filter(|(track, _)| !track.notes.is_empty()).map(|(_, n)| n)
 }
 
-/// The messages of the track with this number, or else of all tracks.
-pub fn read<F: Borrow<File>>(
-    file: F,
-    track: Option<usize>,
-) -> Result<impl Iterator<Item = Result<Melody, Error>>, Error> {
+/// The parts of a file that may each hold a message, within what is `given`.
+///
+/// They are the whole file, or else each of its tracks; each channel that shares a track; and the
+/// fields that vary.
+pub fn picks(bytes: &[u8], given: Pick) -> Result<Vec<Pick>, Error> {
+    let file = File::parse(bytes, given.channel)?;
+    let is_whole = given.track.is_some() || parts(&file).is_ok();
+    let is_too_many = tracks_with_notes(&file).count() > limits::CRACKED_TRACKS;
+    if given.field.is_some() || !is_whole && is_too_many {
+        return Ok(vec![given]);
+    }
+    let (mut voices, mut coded) = (Vec::from_iter(is_whole.then_some(given)), Vec::new());
+    let tracks = file.tracks.iter().zip(1..);
+    for (track, number) in tracks.filter(|it| given.track.is_none_or(|given| given == it.1)) {
+        let own = Pick { track: (file.tracks.len() > 1).then_some(number), ..given };
+        voices.extend((!is_whole && !track.notes.is_empty()).then_some(own));
+        let channels = BTreeSet::from_iter(track.notes.iter().map(|note| note.touch.channel));
+        let shared = channels.iter().filter(|_| channels.len() > 1);
+        voices.extend(shared.map(|&channel| Pick { channel: Some(channel), ..own }));
+        let fields = fields::worth_trying(track).into_iter();
+        coded.extend(fields.map(|field| Pick { field: Some(field), ..own }));
+    }
+    Ok(voices.into_iter().chain(coded).take(2 * limits::CRACKED_TRACKS).collect())
+}
+
+/// The tracks of a file, with only the channel and the field that are picked.
+pub fn open(bytes: &[u8], pick: Pick) -> Result<File, Error> {
+    let mut file = File::parse(bytes, pick.channel)?;
+    if let Some(field) = pick.field {
+        file.tracks.iter_mut().for_each(|track| fields::substitute(track, field));
+    }
+    Ok(file)
+}
+
+/// The messages of the part that is picked.
+pub fn read(
+    bytes: &[u8],
+    pick: Pick,
+) -> Result<impl Iterator<Item = Result<Melody, Error>> + use<>, Error> {
+    let (mut file, track) = (open(bytes, pick)?, pick.track);
     let parts = match track {
-        Some(number) if tracks_with_notes(file.borrow()).any(|known| known == number) => {
-            divide(file.borrow(), number - 1)
+        Some(number) if tracks_with_notes(&file).any(|known| known == number) => {
+            divide(&file, number - 1)
         }
         Some(number) => {
             let message = format!("the MIDI file has no notes in a track {number}");
             let error = Error::new(Code::StavesNoNotes, message);
-            return Err(error.with_help(track_choices(file.borrow())).at_start());
+            return Err(error.with_help(track_choices(&file)).at_start());
         }
-        None => parts(file.borrow())?,
+        None => parts(&file)?,
     };
     if parts.is_empty() {
-        let error = Error::new(Code::StavesNoNotes, "the MIDI file has no notes");
+        let place =
+            pick.channel.map(|channel| format!(" on channel {channel}")).unwrap_or_default();
+        let error = Error::new(Code::StavesNoNotes, format!("the MIDI file has no notes{place}"));
         return Err(error.with_help("check that the melody's track was exported").at_start());
     }
-    let are_all_read = track.is_none() && !file.borrow().is_sequential;
+    let are_all_read = track.is_none() && !file.is_sequential;
     // A pitch bend in a track with no notes moves those of the other tracks.
-    let silent = file.borrow().tracks.iter().filter(|track| are_all_read && track.notes.is_empty());
-    let shared: Vec<_> = silent.flat_map(|track| track.pitch_changes.clone()).take(1).collect();
+    let silent = file.tracks.iter().filter(|track| are_all_read && track.notes.is_empty());
+    let mut shared: Vec<_> = silent.flat_map(|track| track.marks.clone()).collect();
+    shared.sort_by_key(|mark| mark.0.is_advisory());
+    shared.truncate(1);
     // A few bytes can stand for any number of rests, so the messages share one allowance.
     let mut room = Some(limits::TUNE_GLYPHS);
+    let mut texts: Vec<_> = file.tracks.iter_mut().flat_map(|it| it.texts.drain(..)).collect();
     Ok(parts.into_iter().map_while(move |part| {
-        let melody = message::melody(file.borrow(), &part, &shared, room?);
+        let mut melody = message::melody(&file, &part, &shared, pick.silences, room?);
+        if let Ok(Melody { origin: Origin::Played { texts: own, .. }, marks, .. }) = &mut melody {
+            *own = std::mem::take(&mut texts);
+            // The marks are about pitches and lengths, which a field does not have.
+            marks.retain(|_| pick.field.is_none());
+        }
         room = match &melody {
             Ok(melody) => room.map(|room| room - melody.symbols.len()),
             Err(error) => room.filter(|_| error.class() != Class::Limit),
@@ -110,7 +156,7 @@ fn track_choices(file: &File) -> String {
     const SHOWN: usize = 16;
     let choices = tracks_with_notes(file).take(SHOWN).map(|number| {
         let notes = counted(file.tracks[number - 1].notes.len() as u64, "note");
-        let changes = &file.tracks[number - 1].pitch_changes;
+        let changes = &file.tracks[number - 1].marks;
         let has_drums = changes.iter().any(|change| change.0 == MarkKind::Drum);
         format!("{number} ({notes}{})", if has_drums { ", drums" } else { "" })
     });

@@ -173,7 +173,7 @@ fn write_centred(
 }
 
 /// Text that stays text in XML, which has no U+FFFE or U+FFFF.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let text = visible(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

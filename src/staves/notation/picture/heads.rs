@@ -1,0 +1,311 @@
+//! Finds the notes of a strip: heads, their stems, and the flags or beams on those.
+
+use std::f32::consts::TAU;
+
+use super::glyph::{Glyph, Head, Kind};
+use super::plane::{Area, Plane};
+use super::signs::dot_beside;
+use super::strip::{BOTTOM, FAINT, SPACE, Strip, TOP, px};
+
+/// The part of the box of a head that is ink, at least.
+const LEAST_INK: f32 = 0.3;
+
+/// The lightest pixel in a head is at most the first if it is hollow, and at least the second if it
+/// is filled. Between them it is in doubt.
+const HOLLOW: u8 = 150;
+const FILLED: u8 = 180;
+
+/// From the centre of a head to the tip of its stem, at least.
+const SHORTEST_STEM: i32 = px(2.1);
+
+/// The spaces of a stem that two flags or beams cover, and three, at least.
+const TWO_FLAGS: f32 = 1.15;
+const THREE_FLAGS: f32 = 2.05;
+
+#[derive(Clone, Copy)]
+struct Spot {
+    x: i32,
+    y: i32,
+    /// The part of its box that is ink.
+    ink: f32,
+    /// The row of its centre, to a part of a pixel.
+    centre: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Stem {
+    x: i32,
+    tip: i32,
+    /// From the head to the tip: -1 is up, and 1 is down.
+    direction: i32,
+}
+
+#[derive(Clone, Copy)]
+struct Stemmed {
+    spot: Spot,
+    stem: Stem,
+    lightest: u8,
+}
+
+/// The notes in `left`, which are then erased from it.
+pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
+    let is_placed = |spot: &Spot| has_ledger_lines(strip, *spot) && !is_at_final_bar(strip, *spot);
+    let spots = darkest_spots(left, px(0.55)).into_iter().filter(is_placed);
+    let mut found: Vec<Stemmed> = spots.filter_map(|spot| stemmed(strip, left, spot)).collect();
+    found.sort_by(|a, b| b.spot.ink.total_cmp(&a.spot.ink));
+    // A flag or a beam can pass for a second head on a stem, but the true one has more ink.
+    let mut notes: Vec<(Stemmed, bool)> = Vec::new();
+    for one in found {
+        let is_in_flag = |(known, _): &(Stemmed, bool)| {
+            (1..px(1.2)).contains(&(one.spot.x - known.stem.x))
+                && (known.stem.tip..known.spot.y - px(0.8)).contains(&one.spot.y)
+                && one.spot.ink < 0.85 * known.spot.ink
+        };
+        if notes.iter().any(is_in_flag) {
+            continue;
+        }
+        match notes.iter_mut().find(|(known, _)| (known.stem.x - one.stem.x).abs() <= px(0.3)) {
+            Some((known, is_chord)) => {
+                *is_chord |= known.stem.direction == one.stem.direction
+                    && (known.spot.y - one.spot.y).abs() >= px(0.85)
+                    && one.spot.ink > 0.85 * known.spot.ink;
+            }
+            None => notes.push((one, false)),
+        }
+    }
+    let (mut glyphs, mut flags) = (Vec::new(), Vec::new());
+    for &(note, is_chord) in &notes {
+        let head = head_of(strip, note, &mut flags);
+        let is_chord = is_chord || is_stacked(&strip.glyphs, note.spot);
+        let area = Area::around(note.spot.x, note.spot.y, px(0.65), px(0.55));
+        glyphs.push(Glyph { kind: if is_chord { Kind::Chord } else { Kind::Note(head) }, area });
+    }
+    for &(Stemmed { spot, stem, .. }, _) in &notes {
+        left.erase(Area::around(spot.x, spot.y, px(0.7), px(0.6)));
+        left.erase(Area::new(
+            stem.x - 2,
+            stem.tip.min(spot.y) - 2,
+            stem.x + 2,
+            stem.tip.max(spot.y) + 2,
+        ));
+    }
+    let rising = notes.iter().filter(|(note, _)| note.stem.direction < 0);
+    let dots =
+        Vec::from_iter(rising.filter_map(|(note, _)| dot_beside(left, note.spot.x, note.spot.y)));
+    for (x, y) in flags {
+        left.erase_shape(x, y, strip.thin.min(80));
+    }
+    // A dot that touches a flag has gone with it.
+    let lost = dots.into_iter().filter(|&area| left.darkest(area) < strip.thin);
+    glyphs.extend(lost.map(|area| Glyph { kind: Kind::Dot, area }));
+    let mut wide_spots = darkest_spots(left, px(0.8));
+    wide_spots.sort_by(|a, b| b.ink.total_cmp(&a.ink));
+    for spot in wide_spots.into_iter().filter(is_placed) {
+        if is_whole_note(strip, left, spot) {
+            let head = Head { y: spot.centre, halvings: 0, other_halvings: None };
+            let area = Area::around(spot.x, spot.y, px(0.9), px(0.55));
+            glyphs.push(Glyph { kind: Kind::Note(head), area });
+            left.erase(Area::around(spot.x, spot.y, px(0.9), px(0.65)));
+        }
+    }
+    glyphs
+}
+
+/// The centres at which a box one space high and `across` to each side holds the most ink.
+fn darkest_spots(plane: &Plane, across: i32) -> Vec<Spot> {
+    const DOWN: i32 = SPACE / 2 - 1;
+    let stride = plane.width as usize + 1;
+    let mut sums = vec![0_u32; stride * (plane.height as usize + 1)];
+    for (y, row) in plane.values.chunks(stride - 1).enumerate() {
+        let mut in_row = 0;
+        for (x, &value) in row.iter().enumerate() {
+            in_row += u32::from(value);
+            sums[(y + 1) * stride + x + 1] = sums[y * stride + x + 1].wrapping_add(in_row);
+        }
+    }
+    let whole = (255 * (2 * across + 1) * (2 * DOWN + 1)) as f32;
+    let ink = |x: i32, y: i32| {
+        let sum = |x: i32, y: i32| sums[y as usize * stride + x as usize];
+        let column = |x: i32| sum(x, y + DOWN + 1).wrapping_sub(sum(x, y - DOWN));
+        column(x + across + 1).wrapping_sub(column(x - across)) as f32 / whole
+    };
+    let mut spots: Vec<Spot> = Vec::new();
+    for y in SPACE..plane.height - SPACE {
+        for x in across + 3..plane.width - across - 3 {
+            let here = ink(x, y);
+            let is_beaten =
+                |(a, b): (i32, i32)| ink(a, b) > here || ink(a, b) == here && (b, a) < (y, x);
+            if here >= LEAST_INK && !Area::around(x, y, 2, 2).pixels().any(is_beaten) {
+                let (above, below) = (here - ink(x, y - 2), here - ink(x, y + 2));
+                let centre = y as f32 + (above - below) / (above + below).max(0.001);
+                spots.push(Spot { x, y, ink: here, centre });
+            }
+        }
+    }
+    spots
+}
+
+/// Titles, lyrics and the notes of other staves have no ledger lines that lead to this stave.
+fn has_ledger_lines(strip: &Strip, spot: Spot) -> bool {
+    let reach = px(0.25);
+    let above = (1..).map(|line| TOP - line * SPACE).take_while(|&y| y >= spot.y - reach);
+    let below = (1..).map(|line| BOTTOM + line * SPACE).take_while(|&y| y <= spot.y + reach);
+    above.chain(below).all(|y| {
+        let is_inked = |x| strip.ink.darkest(Area::around(x, y, 0, 3)) >= strip.thin;
+        (spot.x - px(0.6)..=spot.x + px(0.6)).all(is_inked)
+    })
+}
+
+/// The gap between a thin bar line and a thick one looks like a stack of hollow heads.
+fn is_at_final_bar(strip: &Strip, spot: Spot) -> bool {
+    let is_thick_line = |x: i32| strip.ink.mean(Area::new(x, TOP, x + 3, BOTTOM)) > 0.85;
+    (spot.x - px(0.7)..spot.x + px(0.6)).any(is_thick_line)
+}
+
+/// The lightest pixel in the core of a head, if ink surrounds it as far out as `across` spaces.
+fn core(strip: &Strip, spot: Spot, across: f32) -> Option<u8> {
+    const RAYS: u8 = 16;
+    let point = |ray: u8, radius: f32| {
+        let (sin, cos) = (TAU * f32::from(ray) / f32::from(RAYS)).sin_cos();
+        let (x, y) = (cos * across * radius, sin * 0.5 * radius);
+        // The head of a note with a stem rises to the right.
+        let rise = if across < 0.7 { 0.25 * x } else { 0.0 };
+        strip.ink.at(spot.x + px(x), spot.y + px(y - rise))
+    };
+    let is_closed =
+        |&ray: &u8| [0.6, 0.75, 0.9, 1.05, 1.2].iter().any(|&it| point(ray, it) >= strip.thin);
+    let inner = (0..RAYS).flat_map(|ray| [0.0, 0.25, 0.48].map(|radius| point(ray, radius)));
+    inner.min().filter(|_| (0..RAYS).filter(is_closed).count() >= usize::from(RAYS) - 1)
+}
+
+fn stemmed(strip: &Strip, left: &Plane, spot: Spot) -> Option<Stemmed> {
+    let lightest = core(strip, spot, 0.62)?;
+    let stems = [-1, 1].into_iter().filter_map(|direction| stem_of(strip, left, spot, direction));
+    let fits = |stem: &Stem| {
+        // A beam goes on where a head ends.
+        let beyond =
+            |by: i32| left.mean(Area::around(spot.x + stem.direction * by, spot.y, 0, px(0.25)));
+        let ends = (px(0.65)..=px(1.0)).any(|by| beyond(by) < 0.45);
+        // Digits and sharps have holes too, but no bare stem.
+        let rows = [spot.y + stem.direction * px(1.1), stem.tip - stem.direction * px(0.2)];
+        let beside =
+            |x: i32| left.mean(Area::new(x - 1, rows[0].min(rows[1]), x + 1, rows[0].max(rows[1])));
+        let is_bare = [0.45, 0.8].iter().all(|&by| beside(stem.x + stem.direction * px(by)) < 0.15)
+            && beside(stem.x - stem.direction * px(0.35)) < 0.4;
+        // A bar line goes on past what looks like a head beside it.
+        let behind = left.mean(Area::around(stem.x, spot.y - stem.direction * px(0.85), 0, 1));
+        let is_joined = [2, 3].iter().all(|by| {
+            left.darkest(Area::around(stem.x + by * stem.direction, spot.y, 0, px(0.45))) >= 90
+        });
+        let starts_here = behind < 0.25 || is_stacked(left, spot);
+        ends && (lightest > HOLLOW && spot.ink > 0.55 || is_bare && starts_here && is_joined)
+    };
+    let stem = stems.filter(fits).max_by_key(|stem| (stem.tip - spot.y).abs())?;
+    Some(Stemmed { spot, stem, lightest })
+}
+
+/// A stem goes up from the right of its head, or down from the left.
+fn stem_of(strip: &Strip, left: &Plane, spot: Spot, direction: i32) -> Option<Stem> {
+    let rows = |from: i32| (from..left.height).map(move |by| spot.y + direction * by);
+    let stem_at = |x: i32| {
+        let darkness: u32 =
+            rows(px(0.7)).take(px(1.4) as usize).map(|y| u32::from(left.at(x, y))).sum();
+        // Where the stem ends, its own darkness ends, which a line or a blur beyond does not have.
+        let least = (rows(px(0.7)).take(px(1.3) as usize).map(|y| left.at(x, y)).min()? / 2)
+            .clamp(FAINT, 100);
+        let is_inked = |plane: &Plane, y: i32| plane.darkest(Area::around(x, y, 1, 0)) >= least;
+        let reached = rows(px(0.4)).take_while(|&y| is_inked(&strip.ink, y));
+        let tip = reached.filter(|&y| is_inked(left, y)).last()?;
+        let stands_out = |by: i32| {
+            left.mean(Area::around(x, spot.y + direction * px(1.0), 0, 2))
+                >= left.mean(Area::around(x + by, spot.y + direction * px(1.0), 0, 2))
+        };
+        let is_stem = (tip - spot.y).abs() >= SHORTEST_STEM;
+        is_stem.then_some(((stands_out(-1) && stands_out(1), darkness), Stem { x, tip, direction }))
+    };
+    let columns = (px(0.3)..=px(0.8)).map(|by| spot.x - direction * by);
+    columns.filter_map(stem_at).max_by_key(|found| found.0).map(|found| found.1)
+}
+
+/// Whether another head stands right above or below this one.
+fn is_stacked(plane: &Plane, spot: Spot) -> bool {
+    let ink = |y: i32| plane.mean(Area::around(spot.x, y, px(0.55), SPACE / 2 - 1));
+    ink(spot.y - SPACE).max(ink(spot.y + SPACE)) > 0.85 * spot.ink
+}
+
+/// The length of a note. A pixel of each of its flags or beams is added to `flags`.
+fn head_of(strip: &Strip, note: Stemmed, flags: &mut Vec<(i32, i32)>) -> Head {
+    let sides = [1, -1].map(|side| count_flags(strip, note, side, flags));
+    let [fewest, count, most] = if sides[0][1] >= sides[1][1] { sides[0] } else { sides[1] };
+    let (halvings, other) = match note.lightest {
+        ..=HOLLOW if count == 0 => (1, 1),
+        ..FILLED if count == 0 && note.lightest < HOLLOW.midpoint(FILLED) => (1, 2),
+        ..FILLED if count == 0 => (2, 1),
+        _ => (2 + count, 2 + if most > count { most } else { fewest }),
+    };
+    Head { y: note.spot.centre, halvings, other_halvings: (other != halvings).then_some(other) }
+}
+
+/// The flags or beams in three columns along one `side` of a stem, from the fewest.
+fn count_flags(
+    strip: &Strip,
+    Stemmed { spot, stem, .. }: Stemmed,
+    side: i32,
+    flags: &mut Vec<(i32, i32)>,
+) -> [u32; 3] {
+    // Flags hang on the right, and start further from the tip than beams do.
+    let latest_start = if side > 0 { px(1.3) } else { px(0.5) };
+    let room = ((stem.tip - spot.y).abs() - px(0.75)).min(px(3.0));
+    let mut counts = [4, 5, 6].map(|by| {
+        let x = stem.x + side * by;
+        let row = |from_tip: i32| stem.tip - stem.direction * from_tip;
+        let mut ends: Option<(i32, i32)> = None;
+        for (first, last) in strip.glyphs.runs(x, (-3..room).map(row), 115) {
+            let [first, last] = [first, last].map(|y| (stem.tip - y) * stem.direction);
+            // An accidental may stand close to the stem, but does not touch it.
+            let touches = |by: i32| {
+                (first - 4..=last).any(|at| strip.glyphs.at(stem.x + side * by, row(at)) >= 115)
+            };
+            if (ends.is_some() || touches(2) && touches(3))
+                && first <= ends.map_or(latest_start, |(_, end)| end + px(0.7))
+            {
+                flags.push((x, row(first.midpoint(last))));
+                ends = Some((ends.map_or(first, |ends| ends.0), last));
+            }
+        }
+        let Some((first, last)) = ends else { return 0 };
+        // In a small picture they blur into one, which is then too thick.
+        let covered = (last - first + 1) as f32 / SPACE as f32;
+        let by_thickness =
+            [0.25, TWO_FLAGS, THREE_FLAGS].into_iter().filter(|&it| covered >= it).count();
+        let gaps = dips((first..=last).map(|from_tip| strip.glyphs.at(x, row(from_tip))));
+        (by_thickness as u32).max(if covered >= 0.9 { gaps.min(1) + 1 } else { 0 })
+    });
+    counts.sort_unstable();
+    counts
+}
+
+/// How often `values` fall and rise again.
+fn dips(values: impl Iterator<Item = u8>) -> u32 {
+    const DEPTH: u8 = 50;
+    let (mut count, mut high, mut low) = (0, 0_u8, 0_u8);
+    for value in values {
+        if high - low >= DEPTH && value.saturating_sub(low) >= DEPTH {
+            (count, high, low) = (count + 1, value, value);
+        } else if value > high {
+            (high, low) = (value, value);
+        }
+        low = low.min(value);
+    }
+    count
+}
+
+/// A ring with thick sides, and little else around it.
+fn is_whole_note(strip: &Strip, left: &Plane, spot: Spot) -> bool {
+    let ink = |across: f32, down: f32, width: f32, height: f32| {
+        left.mean(Area::around(spot.x + px(across), spot.y + px(down), px(width), px(height)))
+    };
+    core(strip, spot, 0.82).is_some_and(|lightest| lightest <= HOLLOW)
+        && [-0.55, 0.55].iter().all(|&side| ink(side, 0.0, 0.1, 0.15) > 0.55)
+        && [-0.9, 0.9].iter().all(|&end| ink(0.0, end, 0.75, 0.1) < 0.2)
+}

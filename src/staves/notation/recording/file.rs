@@ -1,0 +1,93 @@
+//! Decodes a recording to one channel, within the limits.
+
+use std::io::{Cursor, ErrorKind};
+
+use symphonia::core::errors::Error as Fault;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+use crate::report::Code;
+use crate::{Error, limits};
+
+/// Faster sound is thinned to at least this many samples a second, and less than twice as many.
+const LEAST_RATE: u32 = 22_000;
+
+const RATES: std::ops::RangeInclusive<u32> = 4_000..=768_000;
+
+pub struct Sound {
+    pub samples: Vec<f32>,
+    pub rate: f32,
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Sound, Error> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let probe = symphonia::default::get_probe();
+    let mut format = probe
+        .probe(&Default::default(), stream, Default::default(), Default::default())
+        .map_err(damaged)?;
+    let track = format.default_track(TrackType::Audio);
+    let (track, codec) = track
+        .and_then(|track| Some((track, track.codec_params.as_ref()?.audio()?)))
+        .ok_or_else(|| damaged("it has no sound"))?;
+    let rate = codec.sample_rate.filter(|rate| RATES.contains(rate));
+    let rate = rate.ok_or_else(|| damaged("its sample rate is not from 4 to 768 kHz"))?;
+    let (id, most) = (track.id, limits::RECORDING_SECONDS * u64::from(rate));
+    if track.num_frames.is_some_and(|frames| frames > most) && !is_piped_wav(bytes) {
+        return Err(too_long());
+    }
+    let codecs = symphonia::default::get_codecs();
+    let mut decoder = codecs.make_audio_decoder(codec, &Default::default()).map_err(damaged)?;
+    let step = (rate / LEAST_RATE).max(1);
+    let (mut samples, mut packed, mut sum, mut frames) =
+        (Vec::new(), Vec::<f32>::new(), 0.0, 0_u64);
+    loop {
+        let packet = match format.next_packet() {
+            Ok(Some(packet)) if packet.track_id != id => continue,
+            Ok(Some(packet)) => packet,
+            Ok(None) => break,
+            Err(Fault::IoError(why))
+                if why.kind() == ErrorKind::UnexpectedEof
+                    && (is_piped_wav(bytes) || is_mp3(bytes)) =>
+            {
+                break;
+            }
+            Err(why) => return Err(damaged(why)),
+        };
+        let decoded = decoder.decode(&packet).map_err(damaged)?;
+        packed.resize(decoded.samples_interleaved(), 0.0);
+        decoded.copy_to_slice_interleaved(&mut packed);
+        for frame in packed.chunks(decoded.spec().channels().count().max(1)) {
+            sum +=
+                frame.iter().filter(|it| it.is_finite()).map(|it| it.clamp(-1e6, 1e6)).sum::<f32>();
+            frames += 1;
+            if frames.is_multiple_of(step.into()) {
+                samples.push(std::mem::take(&mut sum));
+            }
+        }
+        if frames > most {
+            return Err(too_long());
+        }
+    }
+    Ok(Sound { samples, rate: rate as f32 / step as f32 })
+}
+
+/// A WAV file that was written to a pipe states a length that it does not have.
+fn is_piped_wav(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"RIFF") && bytes.get(7).is_some_and(|&highest| highest >= 0x7F)
+}
+
+/// An MP3 stream may end anywhere.
+fn is_mp3(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"ID3") || bytes.starts_with(b"\xFF")
+}
+
+fn too_long() -> Error {
+    let message = format!("a recording may last {} minutes", limits::RECORDING_SECONDS / 60);
+    Error::new(Code::LimitRecording, message).with_help("cut it into parts").at_start()
+}
+
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::new(Code::StavesBadRecording, format!("the recording cannot be decoded: {why}"))
+        .with_help("save or copy it again, as WAV, MP3, FLAC or Ogg Vorbis")
+        .at_start()
+}

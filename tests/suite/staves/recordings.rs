@@ -1,0 +1,83 @@
+//! Reading recordings. `benches/media.py` measures it on sampled instruments, in every format.
+
+use std::f32::consts::TAU;
+use std::io::Cursor;
+
+use pretty_assertions::assert_eq;
+use unriddle::staves::Notation;
+
+use super::{codes, notes, read, written};
+use crate::support::unriddle;
+
+const RATE: u32 = 11_025;
+
+fn wav(samples: impl Iterator<Item = f32>, sample_rate: u32) -> Vec<u8> {
+    let format = hound::SampleFormat::Int;
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: format };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
+    samples.for_each(|sample| writer.write_sample((sample * 5000.0) as i16).unwrap());
+    writer.finalize().unwrap();
+    bytes.into_inner()
+}
+
+/// Each item is the keys that sound together, and their sixteenths. A note has four harmonics, of
+/// which the second is the loudest, and dies away.
+fn struck(items: &[(&[f32], u32)]) -> Vec<u8> {
+    let samples = items.iter().flat_map(|&(keys, sixteenths)| {
+        let count = sixteenths * RATE / 8;
+        (0..count).map(move |at| {
+            let time = at as f32 / RATE as f32;
+            let tone = |key: &f32| {
+                let phase = TAU * time * 440.0 * ((key - 69.0) / 12.0).exp2();
+                [(1.0, 0.5), (2.0, 0.8), (3.0, 0.3), (4.0, 0.1)]
+                    .map(|(n, it)| it * (n * phase).sin())
+            };
+            let fade = ((count - at) as f32 / 150.0).min(1.0) * (-2.0 * time).exp();
+            fade * keys.iter().flat_map(tone).sum::<f32>()
+        })
+    });
+    wav(samples, RATE)
+}
+
+#[test]
+fn repeats_octaves_and_rests_are_heard_on_an_instrument_that_is_out_of_tune() {
+    let sound = struck(&[
+        (&[60.3], 2),
+        (&[60.3], 2),
+        (&[72.3], 1),
+        (&[60.3], 4),
+        (&[], 2),
+        (&[66.3], 2),
+        (&[55.3], 4),
+    ]);
+    assert_eq!(notes("", &sound), "C4/2 C4/2 C5/1 C4/4 r/2 F#4/2 G3/4");
+    // Only a scheme that reads lengths is told that they are estimates.
+    assert_eq!(codes("decode --scheme ascii", &sound), (0, vec![]));
+    assert_eq!(codes("notes", &sound), (0, vec!["staves::doubtful".into()]));
+}
+
+#[test]
+fn written_sound_is_read_back() {
+    let sound = written("SEE YOU AT NOON", Notation::Wav);
+    assert_eq!(unriddle("staves decode").stdin(&sound).output(), "SEE YOU AT NOON\n");
+    // The library's plain `decode` cannot warn that the lengths are estimates.
+    assert_eq!(read(sound), ["staves::doubtful"]);
+}
+
+#[test]
+fn chords_noise_silence_and_too_much_sound_are_refused() {
+    let refusal = |sound: Vec<u8>| codes("notes", sound);
+    let chords = struck(&[(&[60.0, 64.0, 67.0], 4), (&[62.0, 65.0, 69.0], 4), (&[59.0, 67.0], 4)]);
+    assert_eq!(refusal(chords), (1, vec!["staves::voices".into()]));
+    let mut dice = fastrand::Rng::with_seed(1);
+    assert_eq!(
+        refusal(wav((0..RATE).map(|_| dice.f32() - 0.5), RATE)),
+        (1, vec!["staves::voices".into()])
+    );
+    assert_eq!(refusal(struck(&[(&[], 4)])), (1, vec!["staves::no_notes".into()]));
+    assert_eq!(refusal(struck(&[])), (1, vec!["staves::no_notes".into()]));
+    let long = wav(std::iter::repeat_n(0.0, 4000 * 601), 4000);
+    assert_eq!(refusal(long), (4, vec!["limit::recording".into()]));
+}
