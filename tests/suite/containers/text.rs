@@ -238,7 +238,7 @@ fn without_the_flag_each_is_converted_or_gets_an_error_that_names_it() {
         let command = format!("dates convert --error-format json {flags}");
         let run = unriddle(&command).stdin(before_and_after(text).0).finish();
         match run.status {
-            0 => run.stdout != before_and_after(text).1,
+            0 => run.stdout != before_and_after(text).1.as_bytes(),
             status => status != 1 || !run.stderr.contains("--input text"),
         }
     };
