@@ -16,6 +16,11 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+Note = tuple
+Bar = list[list[Note]]
+# Where notes differ, those that were expected, and those that were read.
+Edit = tuple[int, list[str], list[str]]
+
 TEXTS = [
     "THE KEY IS UNDER THE OLD STONE BRIDGE",
     "MEET ME BEHIND THE CHURCH AT MIDNIGHT",
@@ -44,11 +49,11 @@ SHARPS = "FCGDAEB"
 KEYS = {0: "C", 2: "D", 4: "E", -1: "F", -3: "Eb"}
 
 
-def run(*command):
+def run(*command: object) -> None:
     subprocess.run([str(part) for part in command], check=True, capture_output=True)
 
 
-def cipher(text, scheme):
+def cipher(text: str, scheme: str) -> list[Note]:
     """Each note as white keys above C4, its written sign and its sixteenths. A rest has no key."""
     notes = []
     for letter in text:
@@ -68,7 +73,7 @@ def cipher(text, scheme):
     return notes
 
 
-def tune(dice):
+def tune(dice: random.Random) -> list[Note]:
     """Notes that spell nothing, with every length, rest and accidental."""
     lengths = [1, 1, 2, 2, 3, 4, 4, 6, 8, 12, 16]
     signs = [None] * 9 + [1, 0, -1]
@@ -80,13 +85,17 @@ def tune(dice):
     return notes
 
 
-def name_of(key):
+def name_of(key: int) -> str:
     return "CDEFGAB"[key % 7]
 
 
-def lay_out(notes, dice, sharps, has_ties):
+def lay_out(
+    notes: list[Note], dice: random.Random, sharps: int, has_ties: bool
+) -> tuple[list[Bar], list[str]]:
     """Bars of groups to beam, and the pitch and length that each note then has."""
-    in_key = dict.fromkeys(SHARPS[:sharps], 1) if sharps >= 0 else dict.fromkeys(SHARPS[sharps:], -1)
+    in_key = (
+        dict.fromkeys(SHARPS[:sharps], 1) if sharps >= 0 else dict.fromkeys(SHARPS[sharps:], -1)
+    )
     beams = dice.choice([0, 0.7])
     bars, expected = [], []
     for start in range(0, len(notes), 5):
@@ -111,15 +120,15 @@ def lay_out(notes, dice, sharps, has_ties):
     return bars, expected
 
 
-def shifted(bars, by):
-    def move(key, *rest):
+def shifted(bars: list[Bar], by: int) -> list[Bar]:
+    def move(key: int | None, *rest: object) -> Note:
         return (None if key is None else key + by, *rest)
 
     return [[[move(*note) for note in group] for group in bar] for bar in bars]
 
 
-def abc(bars, sharps, clef):
-    def note(key, sign, length, is_tied):
+def abc(bars: list[Bar], sharps: int, clef: str) -> str:
+    def note(key: int | None, sign: int | None, length: int, is_tied: bool) -> str:
         if key is None:
             return f"z{length}"
         octave = "'" * (key // 7 - 1) + "," * -(key // 7)
@@ -132,25 +141,27 @@ def abc(bars, sharps, clef):
     return head + " |\n".join(lines) + " |]\n"
 
 
-def value(length):
+def value(length: int) -> tuple[int, int]:
     """The number of a note value, and whether it is dotted."""
     return (24 // length, 1) if length % 3 == 0 else (16 // length, 0)
 
 
-def mei(bars, sharps, clef):
-    ties = ['', ' tie="i"', ' tie="t"']
+def mei(bars: list[Bar], sharps: int, clef: str) -> str:
+    ties = ["", ' tie="i"', ' tie="t"']
     tie = 0
 
-    def note(key, sign, length, is_tied):
+    def note(key: int | None, sign: int | None, length: int, is_tied: bool) -> str:
         nonlocal tie
         tie = 2 if tie == 1 else int(is_tied)
         time = 'dur="{}" dots="{}"'.format(*value(length))
         if key is None:
             return f"<rest {time}/>"
         accid = "" if sign is None else f' accid="{"nsf"[sign]}"'
-        return f'<note pname="{name_of(key).lower()}" oct="{4 + key // 7}" {time}{accid}{ties[tie]}/>'
+        return (
+            f'<note pname="{name_of(key).lower()}" oct="{4 + key // 7}" {time}{accid}{ties[tie]}/>'
+        )
 
-    def group(notes):
+    def group(notes: list[Note]) -> str:
         text = "".join(note(*one) for one in notes)
         return f"<beam>{text}</beam>" if len(notes) > 1 else text
 
@@ -166,8 +177,8 @@ def mei(bars, sharps, clef):
     )
 
 
-def lily(bars, sharps, clef):
-    def note(key, sign, length, is_tied):
+def lily(bars: list[Bar], sharps: int, clef: str) -> str:
+    def note(key: int | None, sign: int | None, length: int, is_tied: bool) -> str:
         number, dots = value(length)
         if key is None:
             return f"r{number}"
@@ -177,9 +188,11 @@ def lily(bars, sharps, clef):
         if not is_tied and tied and tied[0][0] == key:
             name = tied[0][1]
         tied[:] = [(key, name)] * is_tied
-        return f"{shown}{name}{octave}{'' if sign is None else '!'}{number}{'.' * dots}{'~' * is_tied}"
+        return (
+            f"{shown}{name}{octave}{'' if sign is None else '!'}{number}{'.' * dots}{'~' * is_tied}"
+        )
 
-    def group(notes):
+    def group(notes: list[Note]) -> str:
         first, *others = [note(*one) for one in notes]
         return f"{first}[ {' '.join(others)}]" if others else first
 
@@ -192,11 +205,13 @@ def lily(bars, sharps, clef):
     )
 
 
-def engrave(engraver, bars, sharps, clef, stem, dpi):
+def engrave(engraver: str, bars: list[Bar], sharps: int, clef: str, stem: Path, dpi: int) -> Path:
     png, ps = stem.with_suffix(".png"), stem.with_suffix(".ps")
     if engraver == "abcm2ps":
         stem.with_suffix(".abc").write_text(abc(bars, sharps, clef))
-        subprocess.run(["abcm2ps", "-O", ps, stem.with_suffix(".abc")], capture_output=True)
+        subprocess.run(
+            ["abcm2ps", "-O", ps, stem.with_suffix(".abc")], capture_output=True, check=False
+        )
         smooth = ["-dTextAlphaBits=4", "-dGraphicsAlphaBits=4"]
         run("gs", "-sDEVICE=pnggray", f"-r{dpi}", *smooth, "-o", png, ps)
     elif engraver == "lilypond":
@@ -215,7 +230,7 @@ def engrave(engraver, bars, sharps, clef, stem, dpi):
     return png
 
 
-def spoil(png, how, dice):
+def spoil(png: Path, how: str, dice: random.Random) -> Path:
     from PIL import Image, ImageOps
 
     picture = Image.open(png).convert("L")
@@ -230,7 +245,7 @@ def spoil(png, how, dice):
     return path
 
 
-def play(notes, instrument, stem, kind, dice):
+def play(notes: list[Note], instrument: str, stem: Path, kind: str, dice: random.Random) -> Path:
     import mido
 
     font, program = INSTRUMENTS[instrument]
@@ -254,9 +269,18 @@ def play(notes, instrument, stem, kind, dice):
     return path
 
 
-def make(folder, seed, only):
+def make(folder: Path, seed: int, only: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    schemes = ["dcode", "unriddle", "wrap-length", "wrap-from-c", "wrap-accidental", None, None, None]
+    schemes = [
+        "dcode",
+        "unriddle",
+        "wrap-length",
+        "wrap-from-c",
+        "wrap-accidental",
+        None,
+        None,
+        None,
+    ]
     sources = [(it, number) for it in ENGRAVERS for number in range(8)]
     for source, number in sources + [(it, number) for it in INSTRUMENTS for number in range(4)]:
         stem = folder / f"{source}-{number}"
@@ -283,18 +307,20 @@ def make(folder, seed, only):
         stem.with_suffix(".json").write_text(json.dumps(case))
 
 
-def ask(program, command, path):
-    done = subprocess.run([program, "staves", command, path, "--format", "json"], capture_output=True)
+def ask(program: str, command: str, path: Path) -> tuple[dict, str]:
+    done = subprocess.run(
+        [program, "staves", command, path, "--format", "json"], capture_output=True, check=False
+    )
     return json.loads(done.stdout or "{}"), done.stderr.decode()
 
 
-def differences(expected, notes, is_sound):
+def differences(expected: list[str], notes: list[dict], is_sound: bool) -> list[Edit]:
     """Sound has no tempo, so its lengths may all be doubled or halved, and its rests are any."""
 
-    def written(note, scale):
+    def written(note: dict, scale: float) -> str:
         return f"{note['pitch'] or 'r'}/{note['length'] * scale:g}"
 
-    def against(scale):
+    def against(scale: float) -> list[Edit]:
         pair = [expected, [written(note, scale) for note in notes]]
         if is_sound:
             pair = [["r" if it[0] == "r" else it for it in one] for one in pair]
@@ -304,11 +330,11 @@ def differences(expected, notes, is_sound):
     return min(map(against, [1, 0.5, 2] if is_sound else [1]), key=count)
 
 
-def count(edits):
+def count(edits: list[Edit]) -> int:
     return sum(max(len(wanted), len(found)) for _, wanted, found in edits)
 
 
-def read(options):
+def read(options: argparse.Namespace) -> None:
     rows = defaultdict(lambda: defaultdict(float))
     for path in sorted(options.folder.glob("*.json")):
         case = json.loads(path.read_text())

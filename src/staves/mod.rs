@@ -60,6 +60,8 @@ pub use self::key::Key;
 pub use self::language::Language;
 pub use self::notation::Notation;
 use self::notation::recognise;
+#[doc(hidden)]
+pub use self::notation::{medium, roll};
 pub use self::scheme::Scheme;
 pub use self::scheme::encode::Octave;
 use self::scheme::encode::Speller;

@@ -198,7 +198,11 @@ fn stemmed(strip: &Strip, left: &Plane, spot: Spot) -> Option<Stemmed> {
             left.darkest(Area::around(stem.x + by * stem.direction, spot.y, 0, px(0.45))) >= 90
         });
         let starts_here = behind < 0.25 || is_stacked(left, spot);
-        ends && (lightest > HOLLOW && spot.ink > 0.55 || is_bare && starts_here && is_joined)
+        let is_wide = [-1, 1]
+            .iter()
+            .all(|side| left.mean(Area::around(spot.x + side * px(0.4), spot.y, 0, 2)) > 0.55);
+        ends && (lightest > HOLLOW && spot.ink > 0.55 && is_wide
+            || is_bare && starts_here && is_joined)
     };
     let stem = stems.filter(fits).max_by_key(|stem| (stem.tip - spot.y).abs())?;
     Some(Stemmed { spot, stem, lightest })

@@ -128,6 +128,9 @@ impl Reader {
                     } else {
                         6_usize.wrapping_sub(signs_in_key)
                     };
+                    let before = glyphs[..index].iter().rfind(|it| it.kind != Kind::Dot);
+                    let may_be_key =
+                        before.is_none_or(|it| !matches!(it.kind, Kind::Note(_) | Kind::Rest(_)));
                     match SHARPS.get(order) {
                         _ if semitones == 0
                             && signs_in_key == 0
@@ -135,7 +138,7 @@ impl Reader {
                         {
                             line.signature[usize::from(name)] = 0
                         }
-                        Some(&expected) if expected == name && semitones != 0 => {
+                        Some(&expected) if expected == name && semitones != 0 && may_be_key => {
                             if signs_in_key == 0 {
                                 line.signature = [0; 7];
                             }

@@ -135,7 +135,7 @@ impl Timed {
         let mut lengths = Vec::from_iter(
             NOTE_HEADS.into_iter().filter(|&it| room.is_none_or(|room| it < room)).chain(room),
         );
-        let distance = |beats: f32| (beats - sounds).abs() / beats.sqrt();
+        let distance = |beats: f32| (beats - sounds).abs();
         lengths.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
         let beats = lengths[0];
         let near = lengths.get(1).copied().filter(|&other| distance(other) < 1.3 * distance(beats));

@@ -12,6 +12,9 @@ const ATTACK: f32 = 0.015;
 const LONGEST_STRETCH: f32 = 0.2;
 const SHORTEST: f32 = 0.075;
 
+/// The strongest partial of a note is below this harmonic.
+const HIGHEST_STRONGEST: f32 = 6.5;
+
 /// The part of a sound that must be new for it to be another pitch.
 const LEAST_NEW: f32 = 0.25;
 
@@ -103,6 +106,7 @@ pub fn find(sound: &Sound, onsets: &Onsets) -> Vec<Tone> {
     let idle = quantile(novelties(false).filter(|&it| it < 0.7 * usual), 0.5);
     let is_unsteady = novelties(false).count() * 2 > novelties(true).count();
     let idle = idle.filter(|_| is_unsteady).unwrap_or(0.0).min(0.5 * usual);
+    let is_struck = usual > 0.6 && idle < 0.15;
     let mut tones: Vec<Tone> = Vec::new();
     for mut candidate in candidates {
         let start = candidate.tone.start;
@@ -131,9 +135,12 @@ pub fn find(sound: &Sound, onsets: &Onsets) -> Vec<Tone> {
         }
         tones.push(candidate.tone);
     }
+    // Silence at the end of a file is no part of its last note.
+    let heard = onsets.between(0.0, duration).filter(|it| it.1 > SILENCE).last();
+    let end = heard.map_or(duration, |(time, _)| duration.min(time + 0.1));
     for index in 0..tones.len() {
-        let next = tones.get(index + 1).map_or(duration, |next| next.start);
-        tones[index].end = release(onsets, tones[index].start, next);
+        let next = tones.get(index + 1).map_or(end, |next| next.start);
+        tones[index].end = release(onsets, tones[index].start, next, is_struck);
     }
     tones
 }
@@ -188,7 +195,7 @@ fn partials(analyser: &mut Analyser<'_>, start: f32, seconds: f32) -> Vec<Partia
     let width = analyser.bin_width();
     // A window this short smears each frequency over so many bins to each side.
     let smear = ((2.0 / seconds / width) as usize).max(1);
-    let floor = 0.02 * after.iter().skip(smear + 1).copied().fold(f32::MIN_POSITIVE, f32::max);
+    let floor = 0.035 * after.iter().skip(smear + 1).copied().fold(f32::MIN_POSITIVE, f32::max);
     let is_peak = |&at: &usize| {
         after[at] > floor && after[at - smear..=at + smear].iter().all(|&it| it <= after[at])
     };
@@ -225,6 +232,11 @@ fn tone(partials: &[Partial], weight: &dyn Fn(&Partial) -> f32, start: f32) -> T
         partials.iter().zip(&strengths).map(|(it, strength)| strength * share(it)).sum()
     };
     let keys = KEYS.flat_map(|key| [f32::from(key), f32::from(key) + 0.5]);
+    // The thump of a hammer has many low partials, but the strongest is a low harmonic of the note.
+    let strongest = partials.iter().max_by(|a, b| weight(a).total_cmp(&weight(b)));
+    let lowest =
+        strongest.map_or(0.0, |it| it.hertz / HIGHEST_STRONGEST).min(hertz((*KEYS.end()).into()));
+    let keys = keys.filter(|&key| hertz(key) >= lowest);
     let mut fits = Vec::from_iter(keys.map(|key| (fit(key), key)));
     fits.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best, key) = fits[0];
@@ -254,7 +266,10 @@ fn tone(partials: &[Partial], weight: &dyn Fn(&Partial) -> f32, start: f32) -> T
 }
 
 /// When a note is let go: where it starts to fade much faster than before, and does not recover.
-fn release(onsets: &Onsets, start: f32, next: f32) -> f32 {
+///
+/// A struck note fades evenly, so it takes less of a fall than one that wavers.
+fn release(onsets: &Onsets, start: f32, next: f32, is_struck: bool) -> f32 {
+    let (least_excess, least_depth) = if is_struck { (0.2, 2.5) } else { (0.22, 3.0) };
     const SPAN: f32 = 0.06;
     let (peak, end) = (onsets.loudest(start, next - 0.03), next - 0.03);
     // Falls within the echo count for little.
@@ -267,8 +282,12 @@ fn release(onsets: &Onsets, start: f32, next: f32) -> f32 {
         let since = (time - 0.2).max(start + 0.03);
         let own_decay = ((level(since) - level(time)) * SPAN / (time - since)).max(0.0);
         let excess = fall(time) - own_decay;
-        let is_final = loudness > 1.8 * later && loudness > 3.2 * onsets.loudness(next - 0.05);
-        if is_final && excess > steepest.map_or(0.22, |(most, _)| most) {
+        let is_final =
+            loudness > 1.8 * later && loudness > least_depth * onsets.loudness(next - 0.05);
+        // The first fall of a piano's note is steep too, but then it levels out.
+        let soon = (time + 0.3).min(end);
+        let dies = !is_struck || onsets.loudness(soon) < loudness * (-7.0 * (soon - time)).exp();
+        if is_final && dies && excess > steepest.map_or(least_excess, |(most, _)| most) {
             steepest = Some((excess, time));
         }
     }
