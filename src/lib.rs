@@ -28,6 +28,8 @@ pub mod limits;
 #[cfg(feature = "tables")]
 #[doc(hidden)]
 pub mod output;
+#[cfg(any(feature = "recording", feature = "workbook"))]
+mod panics;
 #[doc(hidden)]
 pub mod report;
 #[cfg(feature = "tables")]

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::cli::input::InputArg;
 use crate::output::{Output, Snapshot, is_same_file};
 use crate::report::{Code, visible};
-use crate::staves::notation::medium;
+use crate::staves::notation::medium::{self, Medium};
 use crate::staves::notation::roll::{self, Roll};
 use crate::staves::{Notation, Score};
 
@@ -111,6 +111,7 @@ impl Destination<'_> {
         if self.is_roll {
             return self.write_rolls(&roll::of_messages(score.messages()));
         }
+        self.check_nothing_is_lost(score)?;
         self.write_with(|out| {
             score.write(self.notation, out).map_err(|error| match self.notation {
                 Notation::Ascii => advice::for_ascii(error),
@@ -145,6 +146,19 @@ impl Destination<'_> {
                 Err(error.in_file(&self.path.unwrap_or(Path::new("<stdout>")).to_string_lossy()))
             }
         }
+    }
+
+    /// MIDI, a picture or a sound holds more than its notes, unless it is just what would be written.
+    fn check_nothing_is_lost(&self, score: &Score) -> Result<(), Error> {
+        let Some(path) = self.path.filter(|_| self.replaces_input()) else { return Ok(()) };
+        let (old, mut plain) = (std::fs::read(path).map_err(Error::reading)?, Vec::new());
+        let is_binary =
+            old.starts_with(b"MThd") || old.starts_with(b"RIFF") || Medium::of(&old).is_some();
+        if !is_binary || score.write(Notation::Midi, &mut plain).is_ok() && plain == old {
+            return Ok(());
+        }
+        let message = "the input holds more than its notes, and that would be lost";
+        Err(Error::new(Code::UsageOverwrite, message).with_help("give `-o` another name"))
     }
 
     fn check_screen(&self, is_terminal: bool) -> Result<(), Error> {

@@ -114,8 +114,8 @@ impl Options {
     }
 
     /// Whether the day of `2001-02-03` would be read as its month.
-    #[cfg(feature = "tables")]
-    pub(crate) fn misreads_iso(&self) -> bool {
+    #[doc(hidden)]
+    pub fn misreads_iso(&self) -> bool {
         let misreads = |format: &GivenFormat| {
             format.read(b"2001-02-03").is_some_and(|value| value.date.day() != 3)
         };

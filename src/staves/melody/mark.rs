@@ -42,7 +42,7 @@ pub enum MarkKind {
     SkippedPart,
     Drum,
     PitchBend,
-    CoarseTuning,
+    Tuning,
     /// A MIDI controller is set to more than 127, and is skipped.
     BadController,
     /// A MIDI note with no note-off.

@@ -3,7 +3,7 @@
 use super::{Length, Symbol};
 
 /// The sixteenths that one note head can last.
-const NOTE_HEADS: [f64; 8] = [2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0];
+const SIXTEENTHS_OF_HEADS: [f64; 8] = [2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0];
 
 /// So many notes in a row, each with a rest after it, are more words of one letter than a text has.
 const RUN: usize = 4;
@@ -25,7 +25,11 @@ fn followed(symbols: &[Symbol]) -> Vec<Followed> {
     let one = |pair: &[usize]| {
         let time: f64 = symbols[pair[0]..pair[1]].iter().map(|it| it.length.sixteenths()).sum();
         let part = symbols[pair[0]].length.sixteenths() / time;
-        Followed { index: pair[0], part, may_fill: part < 1.0 && NOTE_HEADS.contains(&time) }
+        Followed {
+            index: pair[0],
+            part,
+            may_fill: part < 1.0 && SIXTEENTHS_OF_HEADS.contains(&time),
+        }
     };
     notes.windows(2).map(one).collect()
 }

@@ -154,6 +154,16 @@ impl<'a> Speller<'a> {
             let error = Error::new(UNSPELLABLE, message).with_labels([line.label_all("this text")]);
             return Err(error.with_help("make each row's length a multiple of the unit").into());
         }
+        let is_morse = self.scheme.digits.is_some_and(|digits| digits.meaning == Meaning::Morse);
+        let has_no_space = |text: String| !text.contains(' ');
+        if is_morse
+            && line.text.trim_ascii().contains(&b' ')
+            && self.scheme.text(&spelled.symbols).is_ok_and(has_no_space)
+        {
+            let message = "in Morse, words of one letter each sound like one word";
+            let error = Error::new(UNSPELLABLE, message).with_labels([line.label_all("this text")]);
+            return Err(error.with_help("leave out the spaces").into());
+        }
         Ok(spelled)
     }
 

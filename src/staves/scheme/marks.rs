@@ -127,7 +127,7 @@ pub fn wording(kind: MarkKind) -> (Code, String, &'static str, String) {
             "",
             "remove the bend, and write each note at its own pitch",
         ),
-        MarkKind::CoarseTuning => (
+        MarkKind::Tuning => (
             Code::StavesPitch,
             "a change of tuning moves the notes",
             "",

@@ -23,7 +23,7 @@ fn choice(kind: MarkKind) -> Option<&'static str> {
             "each note is read once, in the order that it is written"
         }
         MarkKind::Drum => "drum beats are read as notes, by their MIDI numbers",
-        MarkKind::PitchBend | MarkKind::CoarseTuning => "the notes are read by their keys, unbent",
+        MarkKind::PitchBend | MarkKind::Tuning => "the notes are read by their keys, unbent",
         MarkKind::BadController => "a controller that is set to more than 127 is skipped",
         MarkKind::RestsOrStaccato => {
             "the notes may be staccato, but each silence is read as a rest"

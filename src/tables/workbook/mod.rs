@@ -16,10 +16,7 @@ mod value;
 mod xls;
 mod zipped;
 
-use std::cell::Cell;
 use std::io::{BufReader, Read, Seek, Write};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use self::reader::Workbook;
 use super::store::SheetFacts;
@@ -48,20 +45,7 @@ pub fn write_csv(
     Ok(facts)
 }
 
-/// calamine panics on some damaged files. That becomes an error, and its message is not printed.
+/// calamine panics on some damaged files.
 fn catch_panic<T>(read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let print = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_CATCHING.get() {
-                print(panic);
-            }
-        }));
-    });
-    IS_CATCHING.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    IS_CATCHING.set(false);
-    outcome.unwrap_or_else(|_| Err(errors::damaged("a record is malformed")))
+    crate::panics::catch(read).unwrap_or_else(|| Err(errors::damaged("a record is malformed")))
 }

@@ -59,7 +59,7 @@ fn notes_at_random_are_not_offered_as_coordinates() {
         let found = cracked(format!("{} r {}", number(), number()));
         // Only the built-in numbering may be offered, and then as no better than chance.
         for it in found["candidates"].as_array().unwrap() {
-            let is_modest = it["scheme"] == "digits" && it["score"].as_f64() < Some(0.0);
+            let is_modest = it["scheme"] == "digits" && it["score"].as_f64().unwrap() < 0.0;
             assert!(it["kind"] != "coordinates" || is_modest, "{found}");
         }
     }

@@ -48,9 +48,14 @@ fn a_picture_reads_alike_when_it_is_scaled_tilted_inverted_or_compressed() {
         plain.get_pixel_checked(x, from).copied().unwrap_or(Luma([255]))
     });
     let dim = GrayImage::from_fn(width, height, |x, y| Luma([200 - plain[(x, y)][0] / 2]));
-    for (name, picture) in
-        [("plain", &plain), ("small", &small), ("tilted", &tilted), ("dim", &dim)]
-    {
+    let inverted = GrayImage::from_fn(width, height, |x, y| Luma([255 - plain[(x, y)][0]]));
+    for (name, picture) in [
+        ("plain", &plain),
+        ("inverted", &inverted),
+        ("small", &small),
+        ("tilted", &tilted),
+        ("dim", &dim),
+    ] {
         assert_eq!(notes("", saved(picture, ImageFormat::Png)), expected, "{name}");
     }
     assert_eq!(notes("", saved(&plain, ImageFormat::Jpeg)), expected);

@@ -43,10 +43,10 @@ impl Channel {
                 match (self.parameter, value.as_int()) {
                     (BEND_RANGE, range) => self.bend_range = range,
                     (FINE_TUNING, value) if is_detuned(value) => {
-                        return Some(MarkKind::CoarseTuning);
+                        return Some(MarkKind::Tuning);
                     }
                     (COARSE_TUNING, value) if value != IN_TUNE => {
-                        return Some(MarkKind::CoarseTuning);
+                        return Some(MarkKind::Tuning);
                     }
                     _ => {}
                 }

@@ -217,7 +217,7 @@ impl Track {
                     track.add_text(number, meta);
                 }
                 TrackEventKind::SysEx(message) if retunes(message) => {
-                    track.mark(MarkKind::CoarseTuning, number);
+                    track.mark(MarkKind::Tuning, number);
                 }
                 TrackEventKind::SysEx(_) | TrackEventKind::Escape(_) => {}
             }

@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
-use super::plane::Plane;
+use super::plane::{Plane, quantile};
 use crate::report::{Code, grouped};
 use crate::{Error, limits};
 
@@ -19,13 +19,22 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Error> {
         return Err(bad_picture("it has no pixels"));
     }
     // The decoder would make up the rows that are missing, and their notes would be lost unseen.
-    if format == ImageFormat::Jpeg && memchr::memmem::rfind(bytes, b"\xFF\xD9").is_none() {
+    if format == ImageFormat::Jpeg && !has_jpeg_end(bytes) {
         return Err(bad_picture("it is cut short"));
     }
     let orientation = decoder.orientation().map_err(|why| damaged(&why))?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(|why| damaged(&why))?;
     picture.apply_orientation(orientation);
     Ok(picture)
+}
+
+/// The segments before the pixels are passed over, as a thumbnail in one has an end of its own.
+fn has_jpeg_end(bytes: &[u8]) -> bool {
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xFF, 0xC0..=0xCF | 0xDB..=0xFE, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    memchr::memmem::find(rest, b"\xFF\xD9").is_some()
 }
 
 pub fn check_size(width: u32, height: u32) -> Result<(), Error> {
@@ -40,15 +49,19 @@ pub fn check_size(width: u32, height: u32) -> Result<(), Error> {
     Err(Error::new(Code::LimitPicture, message).with_help("scale it down, or split it").at_start())
 }
 
-/// How dark each pixel is, on white paper where it is transparent.
-pub fn darkness(picture: DynamicImage) -> Plane {
-    let (width, height) = (picture.width() as i32, picture.height() as i32);
-    let dark = |&[red, green, blue, alpha]: &[u8; 4]| {
+/// How much each pixel is ink: darker than light paper or lighter than dark, or stronger in colour.
+pub fn ink(picture: &RgbaImage, is_paper_dark: bool) -> Plane {
+    let pixels = picture.as_chunks::<4>().0;
+    let colour =
+        |&[red, green, blue, _]: &[u8; 4]| red.max(green).max(blue) - red.min(green).min(blue);
+    let paper_colour = quantile(pixels.iter().step_by(97).map(colour), 0.5);
+    let ink = |pixel @ &[red, green, blue, alpha]: &[u8; 4]| {
         let light = (77 * u32::from(red) + 150 * u32::from(green) + 29 * u32::from(blue)) >> 8;
-        ((255 - light) * u32::from(alpha) / 255) as u8
+        let ink = if is_paper_dark { light } else { 255 - light };
+        (ink.max(colour(pixel).saturating_sub(paper_colour).into()) * u32::from(alpha) / 255) as u8
     };
-    let values = picture.into_rgba8().as_chunks().0.iter().map(dark).collect();
-    Plane { width, height, values }
+    let (width, height) = (picture.width() as i32, picture.height() as i32);
+    Plane { width, height, values: pixels.iter().map(ink).collect() }
 }
 
 pub fn encode(picture: &DynamicImage) -> Result<Vec<u8>, Error> {

@@ -24,6 +24,8 @@ pub enum Kind {
     TimeSignature,
     BarLine,
     FinalBarLine,
+    /// A mark that may move notes by an octave.
+    Octave,
     Unknown,
 }
 

@@ -1,7 +1,8 @@
 //! Reads one printed voice from a PNG or JPEG picture, and writes PNG.
 //!
 //! [`staves`] finds the staves, and [`strip`] cuts each out at one scale and level. In a strip,
-//! [`heads`] and [`signs`] find the [`glyph`]s, which [`notes`] reads as a musician does.
+//! [`heads`] and [`signs`] find the [`glyph`]s, which [`notes`] reads as a musician does. [`unread`]
+//! looks for what they have missed.
 
 mod file;
 mod glyph;
@@ -13,6 +14,7 @@ mod raster;
 mod signs;
 mod staves;
 mod strip;
+mod unread;
 
 pub use self::overlay::overlay;
 pub use self::raster::rasterise;
@@ -22,10 +24,11 @@ use crate::staves::melody::Melody;
 use crate::{Error, limits};
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Melody>, Error> {
-    let mut page = file::darkness(file::decode(bytes)?);
+    let picture = file::decode(bytes)?.into_rgba8();
+    let mut page = file::ink(&picture, false);
     let mut found = staves::find(&page);
     if found.is_empty() {
-        page.invert();
+        page = file::ink(&picture, true);
         found = staves::find(&page);
     }
     if found.is_empty() {
@@ -50,6 +53,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Melody>, Error> {
         glyphs.extend(heads::take(&mut left, &strip));
         glyphs.extend(signs::take(&mut left, &strip, &glyphs));
         glyphs.extend(signs::dots_on_ties(&left, &glyphs));
+        glyphs.extend(unread::find(&left, &strip, &glyphs, index == 0));
         glyphs.sort_by_key(|glyph| glyph.area.left);
         let is_joined = index > 0 && staves::are_joined(&page, &found[index - 1], stave);
         reader.read_stave(stave, &glyphs, &left, is_joined)?;

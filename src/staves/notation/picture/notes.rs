@@ -37,8 +37,11 @@ pub struct Reader {
     staves: usize,
     /// The pitch of the top line.
     clef: Option<i32>,
-    /// Whether a tie leaves the last note of the stave before.
-    is_tied_over: bool,
+    /// How much of an arc leaves the last note of the stave before.
+    arc_over: f32,
+    /// The length of each bar so far, with the place of its end, and that of the open one.
+    bars: Vec<(u32, SensedPlace)>,
+    open_bar: u32,
     /// The notes and rests that were read, and the glyphs that were not.
     known: usize,
     unknown: usize,
@@ -95,11 +98,9 @@ impl Reader {
         }
         if self.clef.is_none() && !matches!(glyphs[0].kind, Kind::Clef(_)) {
             self.clef = Some(TREBLE);
-            self.guess(
+            self.doubt(
                 line.place(first.area),
                 "the stave has no clef, so it is read in the treble clef",
-                None,
-                false,
             );
         }
         let (mut signs_in_key, mut previous) = (0, None);
@@ -107,8 +108,19 @@ impl Reader {
             let place = line.place(glyph.area);
             match glyph.kind {
                 Kind::Clef(top_line) => self.clef = Some(top_line),
-                Kind::Note(head) => self.note(&mut line, index, head, previous),
+                Kind::Note(head) => {
+                    if previous.is_some_and(|it: Glyph| {
+                        matches!(it.kind, Kind::Note(_)) && it.area.right > glyph.area.left + 1
+                    }) {
+                        self.doubt(
+                            place,
+                            "this note touches the one before, and may sound with it",
+                        );
+                    }
+                    self.note(&mut line, index, head, previous);
+                }
                 Kind::Rest(halvings) => {
+                    self.open_bar = self.open_bar.saturating_add(line.length(index, halvings).0);
                     self.push(Symbol::rest(line.length(index, halvings)), place)
                 }
                 Kind::Chord => {
@@ -145,15 +157,32 @@ impl Reader {
                             line.signature[usize::from(name)] = semitones;
                             signs_in_key += 1;
                         }
-                        _ => self.guess(
+                        _ => self.doubt(
                             place,
                             "this accidental belongs to no note or key signature, and is left out",
-                            None,
-                            false,
                         ),
                     }
                 }
-                Kind::BarLine | Kind::FinalBarLine => line.in_bar.clear(),
+                Kind::BarLine | Kind::FinalBarLine => {
+                    line.in_bar.clear();
+                    let length = std::mem::take(&mut self.open_bar);
+                    self.bars.extend((length > 0).then_some((length, place)));
+                    let beside = &glyphs[index.saturating_sub(3)..glyphs.len().min(index + 4)];
+                    let is_colon = |it: &&Glyph| {
+                        it.kind == Kind::Dot
+                            && (it.area.centre().0 - glyph.area.centre().0).abs() < px(2.0)
+                            && (it.area.centre().1 - TOP - 2 * SPACE).abs() < SPACE
+                    };
+                    if glyph.kind == Kind::FinalBarLine
+                        && beside.iter().filter(is_colon).count() > 1
+                    {
+                        self.doubt(place, "this repeat is not played out");
+                    }
+                }
+                Kind::Octave => self.doubt(place, "a mark here may move notes by an octave"),
+                Kind::TimeSignature if !line.may_have_time_signature(index) => {
+                    self.doubt(place, "this glyph is not known, and is left out");
+                }
                 Kind::Unknown
                     if (1..7).contains(&signs_in_key)
                         && glyph.area.left - glyphs[index - 1].area.right < px(0.4) =>
@@ -162,16 +191,11 @@ impl Reader {
                     let name = SHARPS[if is_sharp { signs_in_key } else { 6 - signs_in_key }];
                     line.signature[usize::from(name)] = if is_sharp { 1 } else { -1 };
                     signs_in_key += 1;
-                    self.guess(
-                        place,
-                        "this glyph is read as part of the key signature",
-                        None,
-                        false,
-                    );
+                    self.doubt(place, "this glyph is read as part of the key signature");
                 }
                 Kind::Unknown => {
                     self.unknown += 1;
-                    self.guess(place, "this glyph is not known, and is left out", None, false);
+                    self.doubt(place, "this glyph is not known, and is left out");
                 }
                 Kind::Dot | Kind::TimeSignature => {}
             }
@@ -180,8 +204,7 @@ impl Reader {
             }
         }
         let last_note = previous.filter(|it| matches!(it.kind, Kind::Note(_)));
-        self.is_tied_over =
-            last_note.is_some_and(|it| line.arc(it.area, it.area.right + px(2.0)) >= TIED);
+        self.arc_over = last_note.map_or(0.0, |it| line.arc(it.area, it.area.right + px(2.0)));
         // The dots of a repeat sign stand before a thick line too.
         if let [
             ..,
@@ -219,6 +242,7 @@ impl Reader {
             Pitch { accidental, alteration: accidental.unwrap_or(*held), ..white }
         };
         let length = line.length(index, head.halvings);
+        self.open_bar = self.open_bar.saturating_add(length.0);
         let before = self.symbols.last().and_then(|symbol| symbol.pitch);
         let is_repeat = before.is_some_and(|it| {
             it.steps() == steps && accidental.is_none_or(|sign| sign == it.alteration)
@@ -226,14 +250,25 @@ impl Reader {
         let arc = match previous {
             _ if !is_repeat => 0.0,
             Some(previous) => line.arc(previous.area, area.left),
-            None => f32::from(self.is_tied_over),
+            // Half a tie looks like half a slur, so it is never sure.
+            None => {
+                let start = Area { right: area.left - px(1.5), ..area };
+                let arriving = line.arc(start, area.left).min(UNTIED);
+                self.arc_over.min(TIED).max(arriving)
+            }
         };
         if let Some(tied) = self.symbols.last_mut().filter(|_| arc >= TIED) {
             tied.length.0 = tied.length.0.saturating_add(length.0);
+            let of_tied =
+                self.guesses.iter_mut().filter(|it| it.index == Some(self.symbols.len() - 1));
+            for second in of_tied.filter_map(|guess| guess.second.as_mut()) {
+                second.length.0 = second.length.0.saturating_add(length.0);
+            }
             if head.other_halvings.is_some() {
                 self.guess(place, "the length of this tied note is unclear", None, true);
-            } else if arc < SURELY_TIED {
-                self.guess(place, "this note is read as tied to the one before", None, false);
+            }
+            if arc < SURELY_TIED {
+                self.doubt(place, "this note is read as tied to the one before");
             }
             return;
         }
@@ -246,11 +281,13 @@ impl Reader {
                 Some(SecondReading::new(Some(pitch_at(other)), length)),
                 false,
             );
-        } else if let Some(halvings) = head.other_halvings {
+        }
+        if let Some(halvings) = head.other_halvings {
             let second = SecondReading::new(Some(pitch_at(steps)), line.length(index, halvings));
             self.guess(place, "the length of this note is unclear", Some(second), true);
-        } else if arc >= UNTIED {
-            self.guess(place, "this note may be tied to the one before", None, false);
+        }
+        if arc >= UNTIED {
+            self.doubt(place, "this note may be tied to the one before");
         }
     }
 
@@ -258,6 +295,32 @@ impl Reader {
         self.known += 1;
         self.symbols.push(symbol);
         self.places.push(place);
+    }
+
+    fn doubt(&mut self, place: SensedPlace, why: &str) {
+        self.guess(place, why, None, false);
+    }
+
+    /// Where most bars have one length, another shows a tuplet, or something missed or misread. The
+    /// first and the last may be short.
+    fn check_bars(&mut self) {
+        let bars = std::mem::take(&mut self.bars);
+        let mut lengths = Vec::from_iter(bars.iter().map(|bar| bar.0));
+        lengths.sort_unstable();
+        let commonest = lengths.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
+        let Some(usual) = commonest.filter(|same| same.len() >= 2 && same.len() * 2 > bars.len())
+        else {
+            return;
+        };
+        for (index, &(length, place)) in bars.iter().enumerate() {
+            let is_inner = index > 0 && index + 1 < bars.len();
+            if length > usual[0] || length < usual[0] && is_inner {
+                self.doubt(
+                    place,
+                    "the bar that ends here is not as long as the others, so it may be misread",
+                );
+            }
+        }
     }
 
     /// A `second` reading is that of the last symbol.
@@ -273,6 +336,7 @@ impl Reader {
     }
 
     fn end_melody(&mut self) {
+        self.check_bars();
         if !self.symbols.is_empty() {
             let (places, guesses) =
                 (std::mem::take(&mut self.places), std::mem::take(&mut self.guesses));
@@ -284,6 +348,11 @@ impl Reader {
 
     pub fn finish(mut self) -> Result<Vec<Melody>, Error> {
         self.end_melody();
+        if let Some(Origin::Sensed { guesses, .. }) =
+            self.melodies.last_mut().map(|it| &mut it.origin)
+        {
+            guesses.append(&mut self.guesses);
+        }
         let has_notes = self.melodies.iter().flat_map(|it| &it.symbols).any(|it| !it.is_rest());
         if has_notes && self.unknown * 3 <= self.known {
             return Ok(self.melodies);
@@ -301,6 +370,16 @@ impl Line<'_> {
         let [x, y, width, height] =
             [area.left, area.top, area.width(), area.height()].map(|it| it as u32);
         SensedPlace::Pixels { stave: self.number, x, y, width, height }
+    }
+
+    /// It opens a bar, and that bar is not empty.
+    fn may_have_time_signature(&self, index: usize) -> bool {
+        let is_other =
+            |it: &&Glyph| !matches!(it.kind, Kind::TimeSignature | Kind::Dot | Kind::Octave);
+        let before = self.glyphs[..index].iter().rfind(is_other).map(|it| it.kind);
+        let after = self.glyphs[index..].iter().find(is_other).map(|it| it.kind);
+        !matches!(before, Some(Kind::Note(_) | Kind::Rest(_)))
+            && (before, after) != (Some(Kind::BarLine), Some(Kind::BarLine))
     }
 
     /// The note that the accidental at `index` stands before. That of a double flat may come between.

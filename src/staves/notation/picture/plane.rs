@@ -76,10 +76,6 @@ impl Plane {
         row(top) * (1.0 - down) + row(top + 1) * down
     }
 
-    pub fn invert(&mut self) {
-        self.values.iter_mut().for_each(|value| *value = !*value);
-    }
-
     /// From 0 to 1.
     pub fn mean(&self, area: Area) -> f32 {
         let sum: u32 = area.pixels().map(|(x, y)| u32::from(self.at(x, y))).sum();
@@ -140,4 +136,16 @@ impl Plane {
         }
         runs
     }
+}
+
+/// The darkness that this `part` of `values` is below.
+pub fn quantile(values: impl Iterator<Item = u8>, part: f32) -> u8 {
+    let mut counts = [0_u32; 256];
+    values.for_each(|value| counts[usize::from(value)] += 1);
+    let wanted = (counts.iter().sum::<u32>() as f32 * part) as u32;
+    let sums = counts.iter().scan(0, |sum, count| {
+        *sum += count;
+        Some(*sum)
+    });
+    sums.take_while(|&sum| sum <= wanted).count().min(255) as u8
 }

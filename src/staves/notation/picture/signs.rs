@@ -376,7 +376,7 @@ fn kind_of(plane: &Plane, area: Area) -> Option<Kind> {
     let foot = Area { top: area.bottom - px(0.95), bottom: area.bottom - px(0.45), ..area };
     let has_thin_foot = plane.mean(foot) * width < 0.3;
     Some(match height {
-        1.4..2.2 if (centre - 2.1).abs() < 0.6 => Kind::Rest(3),
+        1.4..2.2 if (centre - 2.1).abs() < 0.6 && width < 1.5 => Kind::Rest(3),
         2.2..3.3 if has_thin_foot && centre > 2.3 => Kind::Rest(4),
         2.2..3.6 if (centre - 2.0).abs() < 0.5 => Kind::Rest(2),
         _ => Kind::Unknown,

@@ -1,9 +1,11 @@
 //! Finds the staves of a page: five thin, straight lines at even distances.
 
-use super::plane::Plane;
+use super::plane::{Area, Plane};
 
 /// The steepest tilt, which is 4 degrees.
 const MOST_SLOPE: f32 = 0.07;
+
+const MOST_SLOPES: usize = 8;
 
 /// The pixels from one line to the next.
 const SPACES: (f32, f32) = (4.4, 120.0);
@@ -32,15 +34,66 @@ impl Stave {
     pub fn y(&self, x: f32, line: f32) -> f32 {
         self.middle + self.slope * x + (line - 2.0) * self.space
     }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let x = self.left.midpoint(self.right);
+        (self.y(x, 2.0) - other.y(x, 2.0)).abs() < 2.4 * (self.space + other.space)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        (0.5..2.0).contains(&(self.space / other.space))
+    }
+
+    /// Whether `other` is only a part of this, or is made of one line of each of five such staves.
+    fn outdoes(&self, other: &Self) -> bool {
+        let (own, others) = (self.right - self.left, other.right - other.left);
+        match self.is_like(other) {
+            true => own > others + 2.0 * self.space,
+            false => self.space < other.space && 2.0 * own > others,
+        }
+    }
 }
 
 /// From the top.
 pub fn find(page: &Plane) -> Vec<Stave> {
     let ridges = ridges(page);
-    let slope = slope(&ridges);
-    let offset = (slope.max(0.0) * page.width as f32).ceil();
-    let mut rows = vec![0.0; page.height as usize + (slope.abs() * page.width as f32) as usize + 3];
-    for (y, row) in ridges.values.chunks(page.width as usize).enumerate() {
+    let (mut found, mut slopes, mut unused) = (Vec::<Stave>::new(), Vec::new(), ridges.clone());
+    // Strips that were pasted together, or a curled page, have a slope each.
+    while slopes.len() < MOST_SLOPES {
+        let slope = slope(&unused);
+        if slopes.iter().any(|tried: &f32| (tried - slope).abs() * (page.width as f32) < 1.0) {
+            break;
+        }
+        slopes.push(slope);
+        let mut is_better = false;
+        for stave in along(slope, &ridges) {
+            if found.iter().all(|known| !known.overlaps(&stave) || stave.outdoes(known)) {
+                found.retain(|known| !known.overlaps(&stave));
+                found.push(refined(stave, page));
+                is_better = true;
+            }
+        }
+        if !is_better {
+            break;
+        }
+        for stave in &found {
+            for x in stave.left as i32..=stave.right as i32 {
+                let [top, bottom] = [-3.0, 7.0].map(|line| stave.y(x as f32, line) as i32);
+                unused.erase(Area::new(x, top, x, bottom));
+            }
+        }
+    }
+    let centre = page.width as f32 / 2.0;
+    found.sort_by(|a, b| a.y(centre, 2.0).total_cmp(&b.y(centre, 2.0)));
+    found
+}
+
+/// The staves that have this `slope`.
+fn along(slope: f32, ridges: &Plane) -> Vec<Stave> {
+    let (width, height) = (ridges.width as f32, ridges.height as usize);
+    let offset = (slope.max(0.0) * width).ceil();
+    let mut rows = vec![0.0; height + (slope.abs() * width) as usize + 3];
+    for (y, row) in ridges.values.chunks(ridges.width as usize).enumerate() {
         for (x, &value) in row.iter().enumerate().filter(|pixel| *pixel.1 > 0) {
             rows[(y as f32 - slope * x as f32 + offset + 0.5) as usize] += f32::from(value);
         }
@@ -48,15 +101,16 @@ pub fn find(page: &Plane) -> Vec<Stave> {
     let mut found: Vec<Stave> = Vec::new();
     for (middle, space) in combs(&rows) {
         let stave = Stave { left: 0.0, right: 0.0, middle: middle - offset, slope, space };
-        let overlaps = |known: &Stave| {
-            let x = known.left.midpoint(known.right);
-            (known.y(x, 2.0) - stave.y(x, 2.0)).abs() < 2.4 * (known.space + space)
+        let may_win = |known: &Stave| !known.overlaps(&stave) || !known.is_like(&stave);
+        let Some(stave) = found.iter().all(may_win).then(|| with_ends(stave, ridges)).flatten()
+        else {
+            continue;
         };
-        if !found.iter().any(overlaps) {
-            found.extend(with_ends(stave, &ridges).map(|stave| refined(stave, page)));
+        if found.iter().all(|known| !known.overlaps(&stave) || stave.outdoes(known)) {
+            found.retain(|known| !known.overlaps(&stave));
+            found.push(stave);
         }
     }
-    found.sort_by(|a, b| a.middle.total_cmp(&b.middle));
     found
 }
 

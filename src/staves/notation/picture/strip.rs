@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::plane::{Area, Plane};
+use super::plane::{Area, Plane, quantile};
 use super::staves::Stave;
 
 /// The pixels from one line to the next, and the rows of the top line and the bottom one.
@@ -101,18 +101,6 @@ fn stretch_contrast(ink: &mut Plane) {
             *value = stretched[usize::from(*value)];
         }
     }
-}
-
-/// The darkness that this `part` of `values` is below.
-fn quantile(values: impl Iterator<Item = u8>, part: f32) -> u8 {
-    let mut counts = [0_u32; 256];
-    values.for_each(|value| counts[usize::from(value)] += 1);
-    let wanted = (counts.iter().sum::<u32>() as f32 * part) as u32;
-    let sums = counts.iter().scan(0, |sum, count| {
-        *sum += count;
-        Some(*sum)
-    });
-    sums.take_while(|&sum| sum <= wanted).count().min(255) as u8
 }
 
 /// The usual darkness on a line, and at each distance from it.

@@ -7,7 +7,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use crate::report::Code;
-use crate::{Error, limits};
+use crate::{Error, limits, panics};
 
 /// Faster sound is thinned to at least this many samples a second, and less than twice as many.
 const LEAST_RATE: u32 = 22_000;
@@ -20,6 +20,11 @@ pub struct Sound {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Sound, Error> {
+    // Some headers make symphonia's arithmetic overflow.
+    panics::catch(|| samples(bytes)).unwrap_or_else(|| Err(damaged("its header is malformed")))
+}
+
+fn samples(bytes: &[u8]) -> Result<Sound, Error> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let probe = symphonia::default::get_probe();
     let mut format = probe
@@ -32,7 +37,8 @@ pub fn decode(bytes: &[u8]) -> Result<Sound, Error> {
     let rate = codec.sample_rate.filter(|rate| RATES.contains(rate));
     let rate = rate.ok_or_else(|| damaged("its sample rate is not from 4 to 768 kHz"))?;
     let (id, most) = (track.id, limits::RECORDING_SECONDS * u64::from(rate));
-    if track.num_frames.is_some_and(|frames| frames > most) && !is_piped_wav(bytes) {
+    let stated = track.num_frames.filter(|_| states_its_length(bytes)).unwrap_or(0);
+    if stated > most {
         return Err(too_long());
     }
     let codecs = symphonia::default::get_codecs();
@@ -68,7 +74,17 @@ pub fn decode(bytes: &[u8]) -> Result<Sound, Error> {
             return Err(too_long());
         }
     }
+    // A decoder passes over damaged packets without a word.
+    if frames + u64::from(rate / 20) < stated {
+        return Err(damaged("it is shorter than its header says"));
+    }
     Ok(Sound { samples, rate: rate as f32 / step as f32 })
+}
+
+/// The length of an MP3 stream is only an estimate, unless its first frame has one of these tags.
+fn states_its_length(bytes: &[u8]) -> bool {
+    let has_tag = |tag: &[u8]| memchr::memmem::find(bytes, tag).is_some();
+    !is_piped_wav(bytes) && (!is_mp3(bytes) || has_tag(b"Xing\0\0\0") || has_tag(b"Info\0\0\0"))
 }
 
 /// A WAV file that was written to a pipe states a length that it does not have.

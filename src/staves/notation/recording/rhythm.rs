@@ -24,7 +24,7 @@ const OFF_KEY: f32 = 0.35;
 const BETWEEN_BEATS: f32 = 0.41;
 
 /// The beats that a note before a rest can last.
-const NOTE_HEADS: [f32; 10] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
+const BEATS_OF_HEADS: [f32; 10] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
 
 /// A weak repeat must start within so many seconds of a beat, if so many other notes show one.
 const STRAY: f32 = 0.035;
@@ -103,6 +103,9 @@ pub fn melody(tones: &[Tone]) -> Melody {
         if let Some(at) = tone.unclear_repeat {
             guess(at, "it is unclear whether the note is played again here", false, None);
         }
+        if let Some(at) = tone.other_note {
+            guess(at, "a short or quiet note may start here, and is left out", false, None);
+        }
         if let Some(beats) = timed.other {
             guess(
                 tone.start,
@@ -133,7 +136,7 @@ impl Timed {
     fn new(sounds: f32, to_next: Option<f32>) -> Self {
         let room = to_next.map(|beats| beats.round().max(1.0));
         let mut lengths = Vec::from_iter(
-            NOTE_HEADS.into_iter().filter(|&it| room.is_none_or(|room| it < room)).chain(room),
+            BEATS_OF_HEADS.into_iter().filter(|&it| room.is_none_or(|room| it < room)).chain(room),
         );
         let distance = |beats: f32| (beats - sounds).abs();
         lengths.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));

@@ -18,6 +18,9 @@ const HIGHEST_STRONGEST: f32 = 6.5;
 /// The part of a sound that must be new for it to be another pitch.
 const LEAST_NEW: f32 = 0.25;
 
+/// The part of a sound that must lie in its harmonics for it to be surely no click or echo.
+const CLEAR: f32 = 0.93;
+
 /// A note is played again if its onset has this part of the novelty that a new pitch usually has.
 /// The beating of a synthesiser and the tremolo of a flute have less.
 const AGAIN: f32 = 0.42;
@@ -42,6 +45,8 @@ pub struct Tone {
     pub rival: Option<f32>,
     /// When it may have been struck again, or may only be the note before it.
     pub unclear_repeat: Option<f32>,
+    /// When another pitch shows in it that was not taken for a note.
+    pub other_note: Option<f32>,
     /// Whether it is a repeat that only the beat can confirm.
     pub is_weak: bool,
     /// The part of its energy that lies in its harmonics.
@@ -113,7 +118,12 @@ pub fn find(sound: &Sound, onsets: &Onsets) -> Vec<Tone> {
         if let Some(last) = tones.last_mut() {
             // The click at the end of a note, and its echo, are no notes.
             let recent = onsets.loudest(last.start, start.min(last.start + 0.3));
-            if candidate.loudness < 0.12 * recent || start < last.start + SHORTEST {
+            let is_other = candidate.changes_pitch(last) && candidate.tone.purity > CLEAR;
+            let is_quiet_note = is_other && candidate.is_new && candidate.loudness > 0.03 * recent;
+            if candidate.loudness < 0.12 * recent && !is_quiet_note || start < last.start + SHORTEST
+            {
+                last.other_note =
+                    last.other_note.or((is_other && candidate.is_new).then_some(start));
                 continue;
             }
             let evidence = (candidate.novelty - idle) / (usual - idle) / AGAIN;
@@ -128,6 +138,7 @@ pub fn find(sound: &Sound, onsets: &Onsets) -> Vec<Tone> {
             let unclear = (!is_change && IN_DOUBT.contains(&evidence)).then_some(start);
             if !is_change && evidence < 1.0 {
                 last.unclear_repeat = last.unclear_repeat.or(unclear);
+                last.other_note = last.other_note.or(is_other.then_some(start));
                 continue;
             }
             candidate.tone.unclear_repeat = unclear;
@@ -252,7 +263,9 @@ fn tone(partials: &[Partial], weight: &dyn Fn(&Partial) -> f32, start: f32) -> T
         }
     }
     // The notes of a chord are the higher harmonics of a root that is not heard.
-    let purity = if low > 0.03 * pure { pure / all } else { 0.0 };
+    let numbers = || partials.iter().filter_map(|it| harmonic(it, hertz(key)));
+    let is_fifth = numbers().all(|number| number % 2.0 == 0.0 || number % 3.0 == 0.0);
+    let purity = if low > 0.03 * pure && !is_fifth { pure / all } else { 0.0 };
     let pitch = key + sum / pure.max(f32::MIN_POSITIVE);
     Tone {
         start,
@@ -260,6 +273,7 @@ fn tone(partials: &[Partial], weight: &dyn Fn(&Partial) -> f32, start: f32) -> T
         pitch,
         rival: rival.map(|it| it.1 + pitch - key),
         unclear_repeat: None,
+        other_note: None,
         is_weak: false,
         purity,
     }

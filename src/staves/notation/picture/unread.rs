@@ -1,0 +1,54 @@
+//! Finds ink that is not read, but may change the melody.
+
+use super::glyph::{Glyph, Kind};
+use super::plane::{Area, Plane};
+use super::strip::{BOTTOM, FAINT, SPACE, Strip, TOP, px};
+
+/// So many dashes in a row are the line of an octave sign.
+const DASHES: usize = 5;
+
+/// `left` is what remains of `strip` without the `known` glyphs.
+pub fn find(left: &Plane, strip: &Strip, known: &[Glyph], is_first_stave: bool) -> Vec<Glyph> {
+    // On later staves, the number of a bar stands there.
+    let clef = known.iter().find(|it| matches!(it.kind, Kind::Clef(_))).filter(|_| is_first_stave);
+    let octaves = clef.and_then(|clef| mark_at_clef(strip, clef.area)).into_iter();
+    let octaves = octaves.chain(dashed_line(strip)).map(|area| Glyph { kind: Kind::Octave, area });
+    let pale = pale_heads(left, strip).map(|area| Glyph { kind: Kind::Unknown, area });
+    octaves.chain(pale).collect()
+}
+
+/// Ink just above or below where a plain clef ends.
+fn mark_at_clef(strip: &Strip, clef: Area) -> Option<Area> {
+    let (x, is_treble) = (clef.centre().0, clef.height() > px(5.5));
+    let reach = if is_treble { px(2.3) } else { px(0.8) };
+    let rows = [
+        clef.top.min(TOP).max(TOP - reach) - px(0.7),
+        clef.bottom.clamp(BOTTOM, BOTTOM + reach) + px(0.7),
+    ];
+    let areas = rows.map(|y| Area::around(x, y, px(0.8), px(0.25)));
+    let is_tall = clef.top < TOP - reach || clef.bottom > BOTTOM + reach;
+    (is_tall || areas.iter().any(|&area| strip.ink.mean(area) > 0.1))
+        .then_some(Area { left: clef.left + 1, ..clef })
+}
+
+fn dashed_line(strip: &Strip) -> Option<Area> {
+    let is_dash = |it: &Area| {
+        it.height() <= px(0.35)
+            && (px(0.25)..px(1.2)).contains(&it.width())
+            && !(TOP - SPACE..BOTTOM + SPACE).contains(&it.top)
+    };
+    let mut dashes = strip.ink.shapes(strip.thin, strip.ink.width);
+    dashes.retain(is_dash);
+    let is_in_line = |a: &Area, b: &Area| (a.top - b.top).abs() <= 1 && b.left - a.right < px(1.2);
+    dashes.chunk_by(is_in_line).find(|line| line.len() >= DASHES).map(|line| line[0])
+}
+
+/// Shapes as large and as solid as a head, but too pale to have been taken for one.
+fn pale_heads(left: &Plane, strip: &Strip) -> impl Iterator<Item = Area> {
+    let is_solid = |(x, y): (i32, i32)| {
+        Area::around(x, y, px(0.35), px(0.25)).pixels().all(|(x, y)| left.at(x, y) >= FAINT)
+    };
+    let is_near = |it: &Area| it.bottom > TOP - px(2.0) && it.top < BOTTOM + px(2.0);
+    let shapes = left.shapes(FAINT, left.width).into_iter().filter(is_near);
+    shapes.filter(move |it| left.darkest(*it) < strip.thin.max(150) && it.pixels().any(is_solid))
+}
