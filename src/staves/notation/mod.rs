@@ -3,14 +3,17 @@
 pub mod abc;
 pub mod ascii;
 pub mod list;
+#[doc(hidden)]
 pub mod medium;
 pub mod midi;
 pub mod pick;
 #[cfg(feature = "picture")]
+#[doc(hidden)]
 mod picture;
 pub mod recognise;
 #[cfg(feature = "recording")]
 mod recording;
+#[doc(hidden)]
 pub mod roll;
 pub mod svg;
 mod unreadable;
