@@ -168,6 +168,23 @@ fn the_input_is_replaced_only_by_what_can_be_read_back() {
 }
 
 #[test]
+fn midi_is_not_replaced_by_its_notes_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut midi = written("Hi", Notation::Midi);
+    let note_on = midi.iter().position(|&byte| byte == 0x90).unwrap();
+    midi[note_on + 2] += 1;
+    fs::write(folder.path().join("a.mid"), &midi).unwrap();
+    assert_eq!(unriddle("staves convert a.mid -o a.mid").in_folder(&folder).finish().status, 2);
+    assert_eq!(fs::read(folder.path().join("a.mid")).unwrap(), midi);
+}
+
+#[test]
+fn morse_that_would_not_read_back_is_not_written() {
+    let status = |text| unriddle("staves encode --scheme morse").stdin(text).finish().status;
+    assert_eq!([status("A B C"), status("A BC")], [1, 0]);
+}
+
+#[test]
 fn svg_is_refused_by_name() {
     assert_eq!(read(written("Hi", Notation::Svg)), ["staves::unknown_notation"]);
 }

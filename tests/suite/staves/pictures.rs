@@ -112,3 +112,47 @@ fn what_is_not_one_printed_voice_is_refused() {
     let jpeg = saved(&chord, ImageFormat::Jpeg);
     assert_eq!(codes("notes", &jpeg[..jpeg.len() - 200]), (1, vec!["staves::bad_picture".into()]));
 }
+
+#[test]
+fn staves_at_even_distances_or_with_slopes_of_their_own_are_all_read() {
+    let strip = engraved("A4:4 B4:4 C5:4 G4:4 E5:4 F4:4 A4:4 D5:4 B4:4 G4:4 C5:4 A4:4");
+    let strip =
+        imageops::resize(&strip, strip.width() / 2, strip.height() / 2, FilterType::Triangle);
+    let (width, height) = strip.dimensions();
+    let page = |tilted: u32| {
+        GrayImage::from_fn(width, 12 * height, |x, y| {
+            let lift = if y / height == tilted { x / 60 } else { 0 };
+            strip.get_pixel_checked(x, y % height + lift).copied().unwrap_or(Luma([255]))
+        })
+    };
+    let count =
+        |picture: &GrayImage| notes("", saved(picture, ImageFormat::Png)).matches("/4").count();
+    assert_eq!([count(&page(99)), count(&page(2))], [144, 144]);
+}
+
+#[test]
+fn a_pale_note_is_a_doubt_and_a_yellow_one_is_read() {
+    let plain = engraved("A4:4 C5:4 B4:4 G4:4 A4:4");
+    let [x, y, width, height] = place(&plain, 1);
+    let recoloured = |ink: [u8; 3]| {
+        let picture = image::RgbImage::from_fn(plain.width(), plain.height(), |across, down| {
+            let is_in =
+                (x - 2..x + width + 2).contains(&across) && (y + 2..y + height - 2).contains(&down);
+            let light = plain[(across, down)][0];
+            image::Rgb(ink.map(|it| if is_in { it.max(light) } else { light }))
+        });
+        let mut bytes = Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
+        bytes.into_inner()
+    };
+    assert_eq!(notes("", recoloured([255, 255, 0])), "A4/4 C5/4 B4/4 G4/4 A4/4");
+    assert_eq!(codes("notes", recoloured([190; 3])), (0, vec!["staves::doubtful".into()]));
+}
+
+#[test]
+fn a_thumbnail_does_not_hide_that_a_jpeg_is_cut_short() {
+    let jpeg = saved(&engraved(TUNE), ImageFormat::Jpeg);
+    let whole = [&jpeg[..2], b"\xFF\xE5\x00\x06\xFF\xD8\xFF\xD9", &jpeg[2..]].concat();
+    assert_eq!(notes("", &whole), notes("", TUNE));
+    assert_eq!(codes("notes", &whole[..whole.len() / 2]), (1, vec!["staves::bad_picture".into()]));
+}

@@ -81,3 +81,22 @@ fn chords_noise_silence_and_too_much_sound_are_refused() {
     let long = wav(std::iter::repeat_n(0.0, 4000 * 601), 4000);
     assert_eq!(refusal(long), (4, vec!["limit::recording".into()]));
 }
+
+#[test]
+fn quiet_notes_after_a_loud_one_are_heard() {
+    let tones = [(262.0, 1.0), (330.0, 1.0), (392.0, 0.08), (294.0, 0.08)];
+    let samples = tones.into_iter().flat_map(|(hertz, level)| {
+        (0..RATE / 2).map(move |at| {
+            let fade = ((RATE / 2 - at) as f32 / 300.0).min(1.0);
+            level * fade * (TAU * hertz * at as f32 / RATE as f32).sin()
+        })
+    });
+    assert_eq!(notes("", wav(samples, RATE)), "C4/4 E4/4 G4/4 D4/4");
+}
+
+#[test]
+fn a_header_with_too_many_channels_is_an_error() {
+    let mut sound = struck(&[(&[60.0], 4)]);
+    sound[22..24].copy_from_slice(&[0xFF, 0xFF]);
+    assert_eq!(codes("notes", sound), (1, vec!["staves::bad_recording".into()]));
+}

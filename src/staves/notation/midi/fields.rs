@@ -16,7 +16,7 @@ pub fn substitute(track: &mut Track, field: Field) {
         let note = |(tick, byte): (u32, u8)| Sounded {
             start: tick,
             end: tick,
-            semitone: if byte.is_ascii() { byte } else { b'?' },
+            semitone: byte,
             is_released: true,
             touch: Touch::default(),
         };

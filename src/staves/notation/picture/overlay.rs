@@ -46,7 +46,7 @@ const FONT: [(char, u16); 23] = [
 
 /// A PNG file of the picture in grey, with a box and a name for each note, and each doubt in red.
 pub fn overlay(bytes: &[u8], melodies: &[Melody]) -> Result<Vec<u8>, Error> {
-    let page = file::darkness(file::decode(bytes)?);
+    let page = file::ink(&file::decode(bytes)?.into_rgba8(), false);
     let (width, height) = (page.width as u32, page.height as u32);
     let places = |melody: &Melody| {
         Vec::from_iter(melody.origin.places().filter_map(|place| match place {
