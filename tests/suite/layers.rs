@@ -11,15 +11,16 @@ use crate::support::{files_under, repository};
 type Module = Vec<String>;
 
 /// Each folder or file at the top of `src/`, and the others that it may import.
-const LAYERS: [(&str, &str); 10] = [
+const LAYERS: [(&str, &str); 11] = [
     ("limits", ""),
+    ("panics", ""),
     ("report", ""),
     ("source", "limits report"),
     ("dates", "limits report source"),
-    ("staves", "limits report source"),
+    ("staves", "limits panics report source"),
     ("game", "limits report source"),
     ("output", "report"),
-    ("tables", "limits report source output dates"),
+    ("tables", "limits panics report source output dates"),
     ("cli", "limits report source output dates staves game tables"),
     ("dump", "report source dates staves game tables"),
 ];

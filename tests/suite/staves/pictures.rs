@@ -125,14 +125,16 @@ fn staves_at_even_distances_or_with_slopes_of_their_own_are_all_read() {
             strip.get_pixel_checked(x, y % height + lift).copied().unwrap_or(Luma([255]))
         })
     };
-    let count =
-        |picture: &GrayImage| notes("", saved(picture, ImageFormat::Png)).matches("/4").count();
+    let count = |picture: &GrayImage| {
+        let png = saved(picture, ImageFormat::Png);
+        unriddle("staves notes --format list").stdin(png).output().matches(":4").count()
+    };
     assert_eq!([count(&page(99)), count(&page(2))], [144, 144]);
 }
 
 #[test]
 fn a_pale_note_is_a_doubt_and_a_yellow_one_is_read() {
-    let plain = engraved("A4:4 C5:4 B4:4 G4:4 A4:4");
+    let plain = engraved("A4:4 C5:4 B4:4 G4:4 A4:4 E5:4 F4:4 D5:4");
     let [x, y, width, height] = place(&plain, 1);
     let recoloured = |ink: [u8; 3]| {
         let picture = image::RgbImage::from_fn(plain.width(), plain.height(), |across, down| {
@@ -145,7 +147,7 @@ fn a_pale_note_is_a_doubt_and_a_yellow_one_is_read() {
         picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
         bytes.into_inner()
     };
-    assert_eq!(notes("", recoloured([255, 255, 0])), "A4/4 C5/4 B4/4 G4/4 A4/4");
+    assert_eq!(notes("", recoloured([255, 255, 0])), "A4/4 C5/4 B4/4 G4/4 A4/4 E5/4 F4/4 D5/4");
     assert_eq!(codes("notes", recoloured([190; 3])), (0, vec!["staves::doubtful".into()]));
 }
 

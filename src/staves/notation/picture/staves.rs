@@ -181,7 +181,12 @@ fn combs(rows: &[f32]) -> Vec<(f32, f32)> {
             }
             Some((weakest + sum / 5.0, middle, space))
         });
-        combs.extend(scored.max_by(|a, b| a.0.total_cmp(&b.0)));
+        // The middle line of a stave may also be that of five staves, so each size keeps its best.
+        let scored = Vec::from_iter(scored);
+        let sizes = scored.chunk_by(|a, b| b.2 < 1.5 * a.2);
+        combs.extend(
+            sizes.filter_map(|size| size.iter().copied().max_by(|a, b| a.0.total_cmp(&b.0))),
+        );
     }
     combs.sort_by(|a, b| b.0.total_cmp(&a.0));
     combs.into_iter().map(|(_, middle, space)| (middle, space)).collect()
