@@ -43,6 +43,8 @@ pub struct Word {
     pub weekdays: Vec<(i8, Languages)>,
     /// The hours that it adds to a time: 0 or 12.
     pub meridiem: Option<u8>,
+    /// The languages in which it does so.
+    pub half_languages: Languages,
     /// Such as `de` in `3 de mayo`.
     pub is_filler: bool,
     /// Such as `r` in `25.03.2021 r.`
@@ -93,8 +95,10 @@ fn index() -> HashMap<String, Word> {
                 match (kind, kind[1..].parse()) {
                     (_, Ok(n)) if kind.starts_with('m') => add(&mut word.months, n, 1 << language),
                     (_, Ok(n)) => add(&mut word.weekdays, n, 1 << language),
-                    ("am", _) => word.meridiem = Some(0),
-                    ("pm", _) => word.meridiem = Some(12),
+                    ("am" | "pm", _) => {
+                        word.meridiem = Some(if kind == "am" { 0 } else { 12 });
+                        word.half_languages |= 1 << language;
+                    }
                     ("filler", _) => word.is_filler = true,
                     _ => word.is_suffix = true,
                 }

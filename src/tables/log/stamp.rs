@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::follower::{Follower, is_day_part_after, is_day_part_before};
 use super::place::{REACH, visible_end};
 use crate::dates::cell::ast::{Cell, Form, Part};
+use crate::dates::cell::names::{Word, look_up};
 use crate::dates::cell::{self, LONGEST, with_ascii_digits};
 use crate::dates::infer::{GivenFormat, Spelling};
 
@@ -55,8 +56,10 @@ pub struct Stamp {
     pub has_unknown_half: bool,
     /// Whether its hour is from 1 to 12, and no word that the grammar knows says which half that is in.
     pub lacks_half: bool,
-    /// The hours that a word after the time adds, if that is not `AM` or `PM`.
-    pub foreign_half: Option<u8>,
+    /// The word after the time that gives its half of the day, if that is not `AM` or `PM`.
+    pub foreign_half: Option<&'static Word>,
+    /// Whether its hour is above 12, so that no such word can be meant.
+    pub has_late_hour: bool,
     pub certainty: Certainty,
     pub follower: Follower,
 }
@@ -146,10 +149,12 @@ impl Finder<'_> {
             ends_in_date: clock.is_none_or(|clock| clock.span.start() == 0),
             has_unknown_half: has_unknown_half(&whole, rest),
             foreign_half: clock.and_then(|clock| {
-                let (half, span) = clock.meridiem?;
-                (span.start() > clock.hour.span.start() && !is_english(&text[span.range()]))
-                    .then_some(half)
+                let span = clock.meridiem?.1;
+                let word = &text[span.range()];
+                let is_foreign = span.start() > clock.hour.span.start() && !is_english(word);
+                is_foreign.then(|| look_up(&word.to_str_lossy().replace(['.', ' '], "")))?
             }),
+            has_late_hour: clock.is_some_and(|clock| clock.hour.value > 12),
             lacks_half: whole.clock.is_some_and(|clock| {
                 clock.meridiem.is_none() && (1..=12).contains(&clock.hour.value)
             }),
@@ -271,6 +276,7 @@ fn in_format(text: &[u8], format: &GivenFormat) -> Option<Stamp> {
         has_unknown_half: false,
         lacks_half: false,
         foreign_half: None,
+        has_late_hour: false,
         certainty: Certainty::Clear,
         follower: Follower::of(&text[length..]),
     })

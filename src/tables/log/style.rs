@@ -62,13 +62,27 @@ impl Style {
         // `6:02 da tarde` must not become six in the morning, so such a file keeps its times.
         let unknown = found.iter().filter(|one| one.stamp.has_unknown_half).count();
         let rest = |one: &FirstDate| &head.bytes[one.at + one.stamp.length..];
-        // `de` is the morning in Hungarian, but also starts `de la tarde`. Both halves must show.
-        let halves = || found.iter().filter_map(|one| one.stamp.foreign_half);
-        let is_one_sided = 2 * halves().count() >= found.len() && halves().min() == halves().max();
-        let is_unknown =
-            10 * unknown >= found.len() || is_one_sided || have_two_marks(&found, rest);
-        if finder.edge.is_none() && is_unknown {
-            let edge = Some(Edge { ending: Ending::Suffix, follower: Follower::Other });
+        let has_halves =
+            2 * found.iter().filter(|one| one.stamp.foreign_half.is_some()).count() >= found.len();
+        // `14:30:06:47` may have milliseconds, and a `PM` after them.
+        let is_cut = |one: &&FirstDate| {
+            matches!(rest(one), [b':', b'0'..=b'9', ..]) && one.stamp.precision == Precision::Second
+        };
+        let ending = match () {
+            () if has_halves && found.iter().any(|one| one.stamp.has_late_hour) => {
+                Some(Ending::Fraction)
+            }
+            () if has_halves && !are_sure_halves(&found) => Some(Ending::Suffix),
+            () if 10 * unknown >= found.len()
+                || have_two_marks(&found, rest)
+                || found.iter().any(is_cut) =>
+            {
+                Some(Ending::Suffix)
+            }
+            () => None,
+        };
+        if let Some(ending) = ending.filter(|_| finder.edge.is_none()) {
+            let edge = Some(Edge { ending, follower: Follower::Other });
             return Self::detect(head, Finder { edge, ..finder });
         }
         // A number after the time is an offset or a fraction only if every line bears that out.
@@ -103,6 +117,19 @@ impl Style {
             first: extent(found[0]),
         })
     }
+}
+
+/// `de` is the morning in Hungarian, but also starts `de la tarde`, and `FM` may start a message. So
+/// both halves must show, in one language, and a word in ASCII must be set off from what follows.
+fn are_sure_halves(found: &[&FirstDate]) -> bool {
+    let words = || found.iter().filter_map(|one| one.stamp.foreign_half);
+    let is_set_off = |one: &&FirstDate| {
+        matches!(one.stamp.follower, Follower::Separator(_))
+            || one.stamp.foreign_half.is_none_or(|word| !word.text.is_ascii())
+    };
+    words().map(|word| word.meridiem).min() != words().map(|word| word.meridiem).max()
+        && words().fold(!0, |all, word| all & word.half_languages) != 0
+        && found.iter().all(is_set_off)
 }
 
 /// Whether no hour is above 12, and one of two short words that are not English follows each time.

@@ -7,6 +7,7 @@ use super::stamp::{Finder, Precision};
 use super::style::Style;
 use super::times::lines;
 use super::times::partial_stamp;
+use crate::dates::cell::Look;
 use crate::dates::infer::GivenFormat;
 use crate::report::shorten;
 use crate::tables::container::Chunk;
@@ -32,8 +33,16 @@ pub fn has_split_stamps(head: Chunk<'_>) -> bool {
         let words = message.split(u8::is_ascii_whitespace).filter(|word| has_letter(word)).count();
         let is_parted = matches!(stamp.follower, Follower::Separator(_));
         let has_fraction = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count() >= 3;
-        // One word may be the name of a zone, in a column of times.
-        let is_message = words > 1 || words == 1 && (is_parted || has_fraction);
+        // Other words may be a field, as in `14:30:05,123 Main St`. As CSV, a log loses nothing.
+        let has_level = matches!(
+            message.trim_ascii_start(),
+            [b'[', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'A'..=b'Z', b'A'..=b'Z', ..]
+        );
+        let has_date_field = rest
+            .split(|byte| DELIMITERS.contains(byte))
+            .skip(1)
+            .any(|field| Look::of(field.trim_ascii()) == Look::Date);
+        let is_message = words > 0 && (is_parted || has_fraction && has_level && !has_date_field);
         if is_message && text.iter().any(|byte| DELIMITERS.contains(byte)) {
             split.push(line.start..line.start + stamp.length);
         } else if matches!(stamp.follower, Follower::Separator(',' | ';') | Follower::Joint(',')) {

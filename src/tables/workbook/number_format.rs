@@ -52,7 +52,11 @@ impl Shown {
 
 fn of_section(tokens: &[Token]) -> Option<Shown> {
     let has = |letters: &str| letters.chars().any(|letter| tokens.contains(&Token::Part(letter)));
+    let has_run = |letter: char, length: usize| {
+        tokens.windows(length).any(|run| run.iter().all(|&token| token == Token::Part(letter)))
+    };
     match () {
+        () if has_run('y', 2) || has_run('a', 3) => Some(Shown::Date),
         // The letters in `0.0 kg` and `#,##0 EUR` are a unit.
         () if tokens.contains(&Token::Digit) => Some(Shown::Number),
         () if tokens.contains(&Token::Elapsed) => Some(Shown::Duration),
@@ -100,6 +104,9 @@ mod tests {
             ("[=0]\"\";dd/mm/yyyy", Date),
             ("[$-409]mmmm;@", Date),
             ("yyyy-mm-dd\\Thh:mm:ss.000", Date),
+            ("yyyy-mm-dd 00:00:00", Date),
+            ("aaa", Date),
+            ("0 days", Number),
             ("h:mm AM/PM", TimeOfDay),
             ("mm:ss.0", TimeOfDay),
             ("[h]:mm", Duration),

@@ -59,7 +59,8 @@ fn of_sheet(
     let number =
         |tag: &BytesStart<'_>, name| attribute(tag, name)?.parse::<u32>().ok()?.checked_sub(1);
     let (mut outline, mut next_row, mut cells) = (Outline::default(), 0_u32, 0);
-    let (mut is_bare, mut is_in_value) = (false, false);
+    let (mut is_bare, mut is_in_value, mut zeros, mut has_results) =
+        (false, false, Vec::new(), false);
     scan(archive, part, |event| match event {
         Event::Start(tag) => match tag.local_name().as_ref() {
             "col" if is_set(tag, "hidden") => {
@@ -75,7 +76,10 @@ fn of_sheet(
             "f" => is_bare = true,
             name => is_in_value = name == "v" || name == "t",
         },
-        Event::Text(text) if is_in_value => is_bare &= is_stale && &**text == "0",
+        Event::Text(text) if is_in_value && std::mem::take(&mut is_bare) => match &**text {
+            "0" => zeros.push(cells),
+            _ => has_results = true,
+        },
         Event::End(tag) => {
             is_in_value = false;
             if tag.local_name().as_ref() == "c" {
@@ -85,6 +89,9 @@ fn of_sheet(
         }
         _ => {}
     })?;
+    if is_stale && !has_results {
+        outline.bare_formulas.extend(zeros);
+    }
     Ok(outline)
 }
 

@@ -305,3 +305,15 @@ fn a_title_may_be_as_wide_as_its_table() {
         |date| format!("Stock,as of,May 30 2020\nbin,seen,left\n7,{date},40\n8,{date},12\n");
     assert_eq!(unriddle("dates convert").stdin(table("17/05/2020")).output(), table("2020-05-17"));
 }
+
+#[test]
+fn text_after_an_offset_goes_only_if_it_names_a_zone() {
+    let run = |tail| {
+        let cell = format!("25/03/2021 14:30 +01:00 {tail}\n");
+        unriddle(&format!("dates convert --invalid keep {ONE_CELL}")).stdin(cell.repeat(2)).finish()
+    };
+    assert_eq!(run("(CET)").text(), "2021-03-25T14:30:00+01:00\n".repeat(2));
+    assert_eq!(run("OUT").text(), "2021-03-25T14:30:00+01:00 OUT\n".repeat(2));
+    let late = run("(late)");
+    assert!(late.status != 0 || late.text().contains("(late)"));
+}

@@ -310,3 +310,29 @@ fn the_parsers_agree_with_the_grammar() {
     }
     assert_eq!(disagreements, [""; 0]);
 }
+
+#[test]
+fn a_word_that_may_be_no_half_of_the_day_stays() {
+    assert_converted(
+        "--input text",
+        [
+            "«25/03/2021→2021-03-25» 09:12:01 PG: up\n«26/03/2021→2021-03-26» 10:02:11 CH: down\n",
+            "«25/03/2021→2021-03-25» 09:30 FM radio\n«26/03/2021→2021-03-26» 10:15 EM radio\n",
+            "«25/03/2021 09:30:00→2021-03-25T09:30:00» VM up\n«26/03/2021 14:00:01→2021-03-26T14:00:01» VM down\n",
+            "«25/03/2021→2021-03-25» 14:30:05:120 a\n«26/03/2021→2021-03-26» 14:30:06:47 b\n",
+        ]
+        .map(|log| ("", log)),
+    );
+}
+
+#[test]
+fn a_table_without_a_header_keeps_its_fields() {
+    assert_converted(
+        "",
+        [
+            "«25/03/2021 14:30:05→2021-03-25T14:30:05»,123 Main St,«26/03/2021→2021-03-26»\n",
+            "«25/03/2021→2021-03-25»;14:30 bis 15:00 Uhr;Al\n",
+        ]
+        .map(|table| ("", table)),
+    );
+}

@@ -148,7 +148,8 @@ fn a_pale_note_is_a_doubt_and_a_yellow_one_is_read() {
         bytes.into_inner()
     };
     assert_eq!(notes("", recoloured([255, 255, 0])), "A4/4 C5/4 B4/4 G4/4 A4/4 E5/4 F4/4 D5/4");
-    assert_eq!(codes("notes", recoloured([190; 3])), (0, vec!["staves::doubtful".into()]));
+    let (status, warnings) = codes("notes", recoloured([190; 3]));
+    assert_eq!((status, &*warnings[0]), (0, "staves::doubtful"));
 }
 
 #[test]

@@ -14,6 +14,11 @@ use crate::dates::cell::names;
 use crate::source::Span;
 use crate::source::parse::{Number, Text, span_of};
 
+/// The abbreviations that the tz database uses today.
+const KNOWN_ZONES: &str = "ACDT ACST ADT AEDT AEST AKDT AKST AST AWST BST CAT CDT CEST CET CST EAT EDT \
+    EEST EET EST GMT HDT HKT HST IDT IST JST KST MDT MSK MST NDT NST NZDT NZST PDT PKT PST SAST SST \
+    UTC WAT WEST WET WIB WIT WITA";
+
 /// `joined-time = spaced-time / ";" time / ":" time`
 ///
 /// After a colon it must have seconds, or `Feb 3 14:12:05` would be a day in 2014.
@@ -154,8 +159,14 @@ pub fn zone_tail<'a>(
         (spaces, char('['), region(), char(']')).map(drop),
         (spaces1, region()).map(drop),
     )));
-    let comment = (spaces1, char('('), is_not(")"), char(')')).map(drop);
-    let repeat = alt((zone_abbreviation.map(drop), (spaces1, tag("UTC")).map(drop), comment));
+    // What is dropped must surely be a zone.
+    let known = || {
+        verify(alpha1, |name: &Text<'_>| {
+            KNOWN_ZONES.split(' ').any(|known| known.as_bytes() == &name[..])
+        })
+    };
+    let repeat =
+        preceded(spaces1, alt((known(), delimited(char('('), known(), char(')'))))).map(drop);
     alt((
         region.map(|name| Some(span_of(name))),
         verify(repeat, move |()| has_offset).map(|()| None),
