@@ -156,7 +156,10 @@ impl Job {
     ) {
         let (all, policy) = (&judgement.columns, self.settings.policy);
         let write = |file: &mut JudgedFile<'_>| {
-            let taken = all.iter().zip(&file.ids).filter(|(column, _)| column.is_taken());
+            // A chosen column may have no date, and then there is nothing to rewrite in it.
+            let has_dates =
+                |column: &JudgedColumn| column.is_taken() && !column.inference.groups.is_empty();
+            let taken = all.iter().zip(&file.ids).filter(|(column, _)| has_dates(column));
             let columns = taken.filter_map(|(JudgedColumn { inference, .. }, &id)| {
                 let year_column = inference.groups.iter().find_map(|group| group.year_column);
                 Some(ColumnRewriting {
@@ -171,7 +174,10 @@ impl Job {
                 target: &conversion.target,
                 empties_invalid: conversion.on_invalid == OnInvalid::Blank,
             };
-            let (destination, is_undated) = (&conversion.destination, rewriting.columns.is_empty());
+            let (destination, is_undated) = (
+                &conversion.destination,
+                !all.iter().zip(&file.ids).any(|(column, id)| column.is_taken() && id.is_some()),
+            );
             let opened =
                 (destination.check_kind(file.source, file.structure.kind)).and_then(|()| {
                     destination.open(file.source, &file.table.store.origin, file.snapshot)

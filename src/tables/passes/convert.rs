@@ -49,15 +49,17 @@ impl Table<'_> {
             .target
             .alphabet()
             .is_some_and(|bytes| bytes.iter().all(|&byte| !special[usize::from(byte)]));
-        let parser = |column: &ColumnRewriting<'_>| {
-            column.inference.resolve(rewriting.policy).expect("only settled columns are converted")
-        };
+        let parsers =
+            rewriting.columns.iter().map(|column| column.inference.resolve(rewriting.policy));
+        let parsers: Vec<_> = parsers.collect::<Option<_>>().ok_or_else(|| {
+            Error::new(Code::DatesUndecided, "the layout of a column is not settled")
+        })?;
         let start = || Converter {
             table: self,
             rewriting,
             slots: &slots,
             special: (!is_plain).then_some(&special),
-            parsers: rewriting.columns.iter().map(parser).collect(),
+            parsers: parsers.clone(),
             cells: CellList::new(&needs, Need::Nothing),
             text: Vec::new(),
             out: Vec::new(),

@@ -314,6 +314,5 @@ fn text_after_an_offset_goes_only_if_it_names_a_zone() {
     };
     assert_eq!(run("(CET)").text(), "2021-03-25T14:30:00+01:00\n".repeat(2));
     assert_eq!(run("OUT").text(), "2021-03-25T14:30:00+01:00 OUT\n".repeat(2));
-    let late = run("(late)");
-    assert!(late.status != 0 || late.text().contains("(late)"));
+    assert_eq!(run("(late)").text(), "25/03/2021 14:30 +01:00 (late)\n".repeat(2));
 }
