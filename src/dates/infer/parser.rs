@@ -135,7 +135,8 @@ impl Parser {
     }
 
     /// The name of a zone in `text`, with any spaces before it. It is no part of the [`Value`].
-    pub(crate) fn zone_name<'a>(&'a mut self, text: &'a [u8]) -> &'a [u8] {
+    #[doc(hidden)]
+    pub fn zone_name<'a>(&'a mut self, text: &'a [u8]) -> &'a [u8] {
         self.reader.zone_name(text)
     }
 

@@ -107,13 +107,15 @@ impl Evidence {
     }
 
     /// Frees what only pushing more cells would need.
-    pub(crate) fn shrink(&mut self) {
+    #[doc(hidden)]
+    pub fn shrink(&mut self) {
         self.reader = Reader::new(self.options().clone());
         self.runs = self.runs.merged(&Runs::default());
     }
 
     /// Whether it has no cells but dates and missing values, or at least one that may be a date.
-    pub(crate) fn may_hold_dates(&self) -> bool {
+    #[doc(hidden)]
+    pub fn may_hold_dates(&self) -> bool {
         !self.counts.groups.is_empty() || self.counts.invalid.is_empty()
     }
 

@@ -4,7 +4,7 @@ use crate::game::search::Analysis;
 
 /// In a position with gcd 2, why no odd move wins besides those listed, or how far that is known.
 ///
-/// [`Answer`](crate::game::Answer) has an example.
+/// [`Answer`](crate::game::search::Answer) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OddMoves {
