@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, cast, overload
 
 from . import _conversion, _native, _options, _survey
 from ._columns import Column, column_of, is_a, is_frame
@@ -59,7 +59,7 @@ def to_dates(values: object, **options: Unpack[_options.Options]) -> Any:
     _options.check(options, _options.Options, [column.name])
     if column.is_dated:
         _warn_of_unused(column, options)
-        return values.copy() if is_a(values, "pandas", "Series", "Index") else values
+        return cast(Any, values).copy() if is_a(values, "pandas", "Series", "Index") else values
     [job] = _conversion.plan([_infer_one(column, options)], options, [column])
     return job.run(column)
 

@@ -144,9 +144,10 @@ def no_evidence(own: Mapping[str, Any]) -> _native.Evidence:
 
 def _rows(given: object) -> list[int]:
     rows = list(given) if isinstance(given, Iterable) else [given]
-    if not all(isinstance(row, Integral) and 0 <= int(row) < 1 << 63 for row in rows):
+    positions = [int(row) if isinstance(row, Integral) else -1 for row in rows]
+    if not all(0 <= position < 1 << 63 for position in positions):
         raise ValueError(f"switch_at={given!r} is not valid: write the positions of rows, from 0")
-    return list(map(int, rows))
+    return positions
 
 
 def refuse_switches(options: Mapping[str, object], why: str) -> None:
