@@ -140,7 +140,7 @@ def test_columns_without_values(rows):
 def test_dates_come_back_as_they_are(values):
     assert list(unriddle.to_dates(values, order="mdy")) == list(values)
     with pytest.warns(unriddle.DateWarning, match="cast it to strings for unswap to apply"):
-        assert unriddle.to_dates(values, unswap=True) is values
+        assert list(unriddle.to_dates(values, unswap=True)) == list(values)
 
 
 def test_years_that_nanoseconds_cannot_reach():
