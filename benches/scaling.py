@@ -70,7 +70,7 @@ JOBS = [
     Job("dates infer", "rows", 300_000, table),
     Job("dates convert", "rows", 300_000, table),
     Job("dates convert", "timestamps", 300_000, lambda rows: table(rows, time_of_day=True)),
-    Job("dates convert", "date columns of 100 rows", 1_000, lambda columns: table(100, columns)),
+    Job("dates convert --order dmy", "date columns of 100 rows", 1_000, lambda columns: table(100, columns)),
     Job("dates convert", "rows, 40% invalid", 300_000, lambda rows: table(rows, typo="31/31/99"), 1),
     Job("staves encode", "messages", 2_000, text),
     Job("staves encode --to svg", "messages", 2_000, text),
