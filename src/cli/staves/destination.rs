@@ -12,6 +12,7 @@ use crate::cli::input::InputArg;
 use crate::output::{Output, Snapshot, is_same_file};
 use crate::report::{Code, visible};
 use crate::staves::notation::medium::{self, Medium};
+use crate::staves::notation::recognise::starts_as_midi;
 use crate::staves::notation::roll::{self, Roll};
 use crate::staves::{Notation, Score};
 
@@ -152,8 +153,7 @@ impl Destination<'_> {
     fn check_nothing_is_lost(&self, score: &Score) -> Result<(), Error> {
         let Some(path) = self.path.filter(|_| self.replaces_input()) else { return Ok(()) };
         let (old, mut plain) = (std::fs::read(path).map_err(Error::reading)?, Vec::new());
-        let is_binary =
-            old.starts_with(b"MThd") || old.starts_with(b"RIFF") || Medium::of(&old).is_some();
+        let is_binary = starts_as_midi(&old) || Medium::of(&old).is_some();
         if !is_binary || score.write(Notation::Midi, &mut plain).is_ok() && plain == old {
             return Ok(());
         }

@@ -75,6 +75,11 @@ pub fn look_up(word: &str) -> Option<&'static Word> {
     WORDS.get(&folded(word))
 }
 
+/// The same for a half of the day, which may have dots and spaces inside, as `π. μ.` has.
+pub fn look_up_half(text: &[u8]) -> Option<&'static Word> {
+    look_up(&str::from_utf8(text).ok()?.replace(['.', ' '], ""))
+}
+
 fn index() -> HashMap<String, Word> {
     fn entry<'a>(words: &'a mut HashMap<String, Word>, name: &str) -> &'a mut Word {
         words

@@ -66,8 +66,7 @@ pub fn recognise<R: Read>(reader: R, given: Option<Readable>) -> Result<Recognis
     let head = encoding::read_head(&mut input).map_err(Error::reading)?;
     input.seen.set_position(0);
     check_media(&head)?;
-    let is_midi =
-        head.starts_with(b"MThd") || head.starts_with(b"RIFF") && has_at(&head, 8, "RMID");
+    let is_midi = starts_as_midi(&head);
     let (notation, may_be_list) = match Medium::of(&head).map(Readable::Medium).or(given) {
         Some(Readable::Abc(_)) => match recognise_text(&mut input) {
             Ok((numbered @ Readable::Abc(Shape::Numbered), _)) => (numbered, false),
@@ -191,4 +190,9 @@ impl<R: Read> Read for Rewindable<R> {
         }
         Ok(read)
     }
+}
+
+/// Whether a file that starts with `head` is MIDI, plain or wrapped in RIFF.
+pub fn starts_as_midi(head: &[u8]) -> bool {
+    head.starts_with(b"MThd") || head.starts_with(b"RIFF") && has_at(head, 8, "RMID")
 }

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::follower::{Follower, is_day_part_after, is_day_part_before};
 use super::place::{REACH, visible_end};
 use crate::dates::cell::ast::{Cell, Form, Part};
-use crate::dates::cell::names::{Word, look_up};
+use crate::dates::cell::names::{Word, look_up_half};
 use crate::dates::cell::{self, LONGEST, with_ascii_digits};
 use crate::dates::infer::{GivenFormat, Spelling};
 
@@ -152,7 +152,7 @@ impl Finder<'_> {
                 let span = clock.meridiem?.1;
                 let word = &text[span.range()];
                 let is_foreign = span.start() > clock.hour.span.start() && !is_english(word);
-                is_foreign.then(|| look_up(&word.to_str_lossy().replace(['.', ' '], "")))?
+                is_foreign.then(|| look_up_half(word))?
             }),
             has_late_hour: clock.is_some_and(|clock| clock.hour.value > 12),
             lacks_half: whole.clock.is_some_and(|clock| {

@@ -59,43 +59,10 @@ impl Style {
     pub fn detect(head: Chunk<'_>, finder: Finder<'_>) -> Option<Self> {
         let (first_dates, lines) = first_dates(head, finder);
         let (places, mut found) = commonest_place(&first_dates, lines)?;
-        // `6:02 da tarde` must not become six in the morning, so such a file keeps its times.
-        let unknown = found.iter().filter(|one| one.stamp.has_unknown_half).count();
-        let rest = |one: &FirstDate| &head.bytes[one.at + one.stamp.length..];
-        let has_halves =
-            2 * found.iter().filter(|one| one.stamp.foreign_half.is_some()).count() >= found.len();
-        // `14:30:06:47` may have milliseconds, and a `PM` after them.
-        let is_cut = |one: &&FirstDate| {
-            matches!(rest(one), [b':', b'0'..=b'9', ..]) && one.stamp.precision == Precision::Second
-        };
-        let ending = match () {
-            () if has_halves && found.iter().any(|one| one.stamp.has_late_hour) => {
-                Some(Ending::Fraction)
-            }
-            () if has_halves && !are_sure_halves(&found) => Some(Ending::Suffix),
-            () if 10 * unknown >= found.len()
-                || have_two_marks(&found, rest)
-                || found.iter().any(is_cut) =>
-            {
-                Some(Ending::Suffix)
-            }
-            () => None,
-        };
-        if let Some(ending) = ending.filter(|_| finder.edge.is_none()) {
-            let edge = Some(Edge { ending, follower: Follower::Other });
-            return Self::detect(head, Finder { edge, ..finder });
-        }
-        // A number after the time is an offset or a fraction only if every line bears that out.
-        let ending = commonest(&found, |stamp| stamp.ending);
-        let is_refuting = |one: &&FirstDate| match (ending, rest(one)) {
-            (Ending::Zone, [b' ', b'+' | b'-', digit, ..])
-            | (Ending::Fraction, [b',', digit, ..]) => digit.is_ascii_digit(),
-            _ => false,
-        };
         if finder.edge.is_none()
-            && let Some(refuting) = found.iter().copied().find(is_refuting)
+            && let Some(ending) = earlier_ending(head, &found)
         {
-            let edge = Some(Edge { ending: refuting.stamp.ending, follower: Follower::Other });
+            let edge = Some(Edge { ending, follower: Follower::Other });
             return Self::detect(head, Finder { edge, ..finder });
         }
         let has_time = commonest(&found, |stamp| stamp.precision > Precision::Day);
@@ -117,6 +84,38 @@ impl Style {
             first: extent(found[0]),
         })
     }
+}
+
+/// Where all stamps must end, if the lines do not bear out all that the grammar took.
+fn earlier_ending(head: Chunk<'_>, found: &[&FirstDate]) -> Option<Ending> {
+    let rest = |one: &FirstDate| &head.bytes[one.at + one.stamp.length..];
+    let has_halves =
+        2 * found.iter().filter(|one| one.stamp.foreign_half.is_some()).count() >= found.len();
+    if has_halves && found.iter().any(|one| one.stamp.has_late_hour) {
+        return Some(Ending::Fraction);
+    }
+    // `6:02 da tarde` must not become six in the morning, so such a file keeps its times.
+    let unknown = found.iter().filter(|one| one.stamp.has_unknown_half).count();
+    // `14:30:06:47` may have milliseconds, and a `PM` after them.
+    let is_cut = |one: &&FirstDate| {
+        matches!(rest(one), [b':', b'0'..=b'9', ..]) && one.stamp.precision == Precision::Second
+    };
+    if has_halves && !are_sure_halves(found)
+        || 10 * unknown >= found.len()
+        || have_two_marks(found, rest)
+        || found.iter().any(is_cut)
+    {
+        return Some(Ending::Suffix);
+    }
+    // A number after the time is an offset or a fraction only if every line bears that out.
+    let ending = commonest(found, |stamp| stamp.ending);
+    let is_refuting = |one: &&FirstDate| match (ending, rest(one)) {
+        (Ending::Zone, [b' ', b'+' | b'-', digit, ..]) | (Ending::Fraction, [b',', digit, ..]) => {
+            digit.is_ascii_digit()
+        }
+        _ => false,
+    };
+    found.iter().copied().find(is_refuting).map(|one| one.stamp.ending)
 }
 
 /// `de` is the morning in Hungarian, but also starts `de la tarde`, and `FM` may start a message. So

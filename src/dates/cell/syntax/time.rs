@@ -129,9 +129,7 @@ fn half_word(input: Text<'_>) -> Parsed<'_, (u8, Span)> {
     let of_parts = |more: usize| {
         let parts =
             recognize((letters(), count((alt((tag(". "), tag("."), tag(" "))), letters()), more)));
-        let known = parts.map_opt(|text: Text<'_>| {
-            names::look_up(&str::from_utf8(&text).ok()?.replace(['.', ' '], ""))?.meridiem
-        });
+        let known = parts.map_opt(|text: Text<'_>| names::look_up_half(&text)?.meridiem);
         consumed(terminated(known, opt(char('.')))).map(|(text, hours)| (hours, span_of(text)))
     };
     // With no such word here, this alternative says nothing of what the writer meant.

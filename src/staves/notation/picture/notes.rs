@@ -120,8 +120,9 @@ impl Reader {
                     self.note(&mut line, index, head, previous);
                 }
                 Kind::Rest(halvings) => {
-                    self.open_bar = self.open_bar.saturating_add(line.length(index, halvings).0);
-                    self.push(Symbol::rest(line.length(index, halvings)), place)
+                    let length = line.length(index, halvings);
+                    self.open_bar = self.open_bar.saturating_add(length.0);
+                    self.push(Symbol::rest(length), place)
                 }
                 Kind::Chord => {
                     let error = place.error(

@@ -67,8 +67,7 @@ pub fn find(page: &Plane) -> Vec<Stave> {
         slopes.push(slope);
         let mut is_better = false;
         for stave in along(slope, &ridges) {
-            if found.iter().all(|known| !known.overlaps(&stave) || stave.outdoes(known)) {
-                found.retain(|known| !known.overlaps(&stave));
+            if make_room(&mut found, &stave) {
                 found.push(refined(stave, page));
                 is_better = true;
             }
@@ -86,6 +85,15 @@ pub fn find(page: &Plane) -> Vec<Stave> {
     let centre = page.width as f32 / 2.0;
     found.sort_by(|a, b| a.y(centre, 2.0).total_cmp(&b.y(centre, 2.0)));
     found
+}
+
+/// Removes those of `found` that `stave` overlaps, if it outdoes them all. Returns whether it does.
+fn make_room(found: &mut Vec<Stave>, stave: &Stave) -> bool {
+    let wins = found.iter().all(|known| !known.overlaps(stave) || stave.outdoes(known));
+    if wins {
+        found.retain(|known| !known.overlaps(stave));
+    }
+    wins
 }
 
 /// The staves that have this `slope`.
@@ -106,8 +114,7 @@ fn along(slope: f32, ridges: &Plane) -> Vec<Stave> {
         else {
             continue;
         };
-        if found.iter().all(|known| !known.overlaps(&stave) || stave.outdoes(known)) {
-            found.retain(|known| !known.overlaps(&stave));
+        if make_room(&mut found, &stave) {
             found.push(stave);
         }
     }
