@@ -43,6 +43,7 @@ impl Evidence {
         let calendars = [
             ("gregorian", Calendar::Gregorian),
             ("buddhist", Calendar::Buddhist),
+            ("minguo", Calendar::Minguo),
             ("other", Calendar::Other),
         ];
         let serials = [("plain", Serials::Plain), ("swapped", Serials::Swapped)];

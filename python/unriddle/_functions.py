@@ -46,7 +46,7 @@ def to_dates(values: object, **options: Unpack[_options.Options]) -> Any:
     invalid   "error", or "null" to make invalid cells null
     unit      "day", "us" or "ns", to cut what is finer
     offsets   "utc" for instants in UTC, or "drop" for times as written
-    calendar  "gregorian" or "buddhist"; "other" leaves a table's column as it is
+    calendar  "gregorian", "buddhist" or "minguo"; "other" leaves a table's column as it is
     language  whose meaning a month's name has where languages differ: "hr"
     serials   "plain" or "swapped", to read a spreadsheet's serial numbers
     format    a strftime pattern, "unix" or "unix-ms", for cells that are not read otherwise

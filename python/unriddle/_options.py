@@ -25,7 +25,7 @@ class Layout(TypedDict, total=False):
 
     order: ByColumn[str | Sequence[str] | None]
     years: ByColumn[tuple[int, int] | range | str | None]
-    calendar: ByColumn[Literal["gregorian", "buddhist", "other"] | None]
+    calendar: ByColumn[Literal["gregorian", "buddhist", "minguo", "other"] | None]
     language: ByColumn[str | None]
     serials: ByColumn[Literal["plain", "swapped"] | None]
     format: ByColumn[str | None]

@@ -7,9 +7,10 @@ use serde::de::value::{self, StrDeserializer};
 
 use crate::Error;
 use crate::tables::container::{CellList, Need};
-use crate::tables::log::{follower, follower::Follower, place::Place};
+use crate::tables::log::{follower::Follower, place::Place};
 use crate::tables::overrides::{FileSettings, Kind, Overrides};
 use crate::tables::passes::chunks::{Buffers, ChunkReader};
+use crate::tables::store::bytes::Bytes;
 use crate::tables::store::{Store, Unpacking};
 use crate::tables::table::Table;
 
@@ -19,7 +20,7 @@ pub fn cells(
     kind: &str,
     chunk_bytes: usize,
 ) -> Result<Vec<(String, Range<usize>)>, Error> {
-    let store = Store::from_stream(file, &Unpacking::default())?;
+    let store = Store::new(Bytes::Memory(file.to_vec().into()), None, &Unpacking::default())?;
     let input = Kind::deserialize(StrDeserializer::<value::Error>::new(kind)).ok();
     let file = &FileSettings { input, ..FileSettings::default() };
     let overrides = Overrides { file, columns: &[], format: None };
@@ -44,7 +45,7 @@ pub fn leads(line: &[u8], at: usize) -> Vec<&'static str> {
     let rule = |place| match place {
         Place::Start(_) => "at-start",
         Place::After(..) => "after-cue",
-        Place::Column(_) => "in-column",
+        Place::Column(_) | Place::Under(..) => "in-column",
         Place::Words(_) => "after-words",
     };
     Place::all_of(line, at).into_iter().map(rule).collect()
@@ -55,8 +56,6 @@ pub fn followers(rest: &[u8]) -> Vec<&'static str> {
     let rules = [
         matches!(Follower::of(rest), Follower::Joint(_)).then_some("joint"),
         matches!(Follower::of(rest), Follower::Separator(_)).then_some("separator"),
-        follower::is_day_part_after(rest).then_some("day-part-after"),
-        follower::is_day_part_before(rest).then_some("day-part-before"),
     ];
     rules.into_iter().flatten().collect()
 }

@@ -40,6 +40,15 @@ pub fn cell(text: &[u8]) -> Option<String> {
     dates::cell::parse(text).ok().map(|cell| format!("{cell:?}"))
 }
 
+/// The rules of `grammar/cell.abnf` that derive a cell which is not one date.
+pub fn other_cell(text: &[u8]) -> Vec<&'static str> {
+    use dates::cell::syntax::{near_miss, pieces};
+    [pieces(text).map(|_| "pieces"), near_miss(text).map(|_| "near-miss")]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
 /// Each field of a table, quotes included, with its column.
 pub fn fields(table: &[u8], delimiter: u8) -> Vec<(usize, &[u8])> {
     use crate::tables::csv::{delimiter::Delimiter, fields::Fields};

@@ -1,11 +1,14 @@
 //! What `infer`, `convert` and `check` each object to.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::destination::Destination;
-use super::judgement::Judgement;
-use super::layout::{self, Rule};
+use super::judgement::{JudgedColumn, Judgement};
+use super::layout::file::Layout;
+use super::layout::rule::Rule;
+use super::layout::scope::Scope;
 use super::outcome::Outcome;
+use super::picking::Headers;
 use super::target::Target;
 use super::wording::Wording;
 use crate::Error;
@@ -13,7 +16,7 @@ use crate::dates::infer::Policy;
 use crate::dates::notes::SettingName::Invalid;
 use crate::dates::notes::note::text;
 use crate::dates::notes::{Note, Setting};
-use crate::report::{Class, Code, counted};
+use crate::report::{Class, counted};
 
 pub enum Command {
     Infer { save_layout: Option<PathBuf> },
@@ -59,9 +62,8 @@ impl Command {
                 if !has_report {
                     outcome.objections = wording.messages(questions())?;
                 }
-                let saved =
-                    save_layout.as_ref().map(|path| save(judgement, path, outcome.is_settled));
-                outcome.errors.extend(saved.and_then(Result::err));
+                outcome.layout =
+                    (save_layout.is_some() && outcome.is_settled).then(|| layout(judgement));
             }
             Self::Check => {
                 outcome.warnings.extend(wording.messages(wording.not_converted())?);
@@ -121,23 +123,22 @@ impl Conversion {
     }
 }
 
-fn save(judgement: &Judgement<'_>, path: &Path, is_settled: bool) -> Result<(), Error> {
-    if !is_settled {
-        return Err(Error::new(
-            Code::LayoutNotSaved,
-            "no layout is saved, as a column is not settled",
-        )
-        .with_help("settle it with the flags that the report gives"));
-    }
-    let rules = judgement.date_columns().map(|(_, column)| {
-        let namesakes =
-            judgement.columns.iter().filter(|other| other.name.name == column.name.name);
-        Rule::of(&column.name, namesakes.count() > 1, &column.inference)
-    });
-    layout::save(
-        path,
-        judgement.files[0].source.location(),
-        judgement.settings.file.clone(),
-        rules.collect(),
-    )
+/// What was decided, for the files that have the same headers.
+fn layout(judgement: &Judgement<'_>) -> Layout {
+    let all = &judgement.columns;
+    let rule = |(_, column): (usize, &JudgedColumn)| {
+        let namesakes = all.iter().filter(|other| other.name.name == column.name.name);
+        let years = column.inference.groups.iter().find_map(|group| group.year_column);
+        Rule {
+            year_column: years.map(|years| all[years].name.name.clone()),
+            ..Rule::of(&column.name, namesakes.count() > 1, &column.inference)
+        }
+    };
+    let columns: Vec<Rule> = judgement.date_columns().map(rule).collect();
+    let Headers { mut names, are_paths } =
+        Headers::of(judgement.files.iter().map(|file| &file.table));
+    // The next file of JSON may lack any other path.
+    names.retain(|name| !are_paths || columns.iter().any(|rule| rule.name.as_ref() == Some(name)));
+    let scope = Scope { files: Vec::new(), headers: names };
+    Layout { scope, file: judgement.settings.file.clone(), columns }
 }

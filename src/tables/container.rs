@@ -67,8 +67,8 @@ pub trait Container: Send + Sync {
         false
     }
 
-    /// Looks for other tables at the offsets in `breaks`. If it finds any, the bodies have changed.
-    /// It may also clear `columns`, if the pass has shown that they are to be cut up otherwise.
+    /// Looks for other tables at the offsets in `breaks`. Returns whether the bodies have changed,
+    /// or are to be cut up otherwise. `columns` have then been given new ids.
     fn find_tables(
         &mut self,
         _store: &Store,
@@ -334,3 +334,6 @@ impl Pointer {
 
 /// Small enough to stay in a core's cache between being read and being written.
 pub const CHUNK_BYTES: usize = 128 << 10;
+
+/// Places in one pass at which another table is looked for.
+pub const MOST_BREAKS: usize = 1000;

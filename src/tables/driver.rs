@@ -10,7 +10,8 @@ use super::judgement::{JudgedColumn, JudgedFile, Judgement};
 use super::layout;
 use super::outcome::{Outcome, columns_in_brief};
 use super::parallel::{MOST_THREADS, in_parallel};
-use super::passes::convert::{ColumnRewriting, Rewriting};
+use super::passes::changes::{ColumnRewriting, Rewriting};
+use super::picking;
 use super::settings::Settings;
 use super::sources::{self, Source};
 use super::wording::{Spell, Wording};
@@ -20,7 +21,8 @@ use crate::report::Code;
 pub struct Job {
     pub sources: Vec<Source>,
     command: Command,
-    settings: Settings,
+    /// For each layout, and last for files that have none.
+    settings: Vec<Settings>,
     /// Whether the files are one export.
     is_together: bool,
     threads: usize,
@@ -49,8 +51,9 @@ impl Job {
         command: Command,
         paths: &[PathBuf],
         is_together: bool,
-        settings: Settings,
+        all_settings: Vec<Settings>,
     ) -> Result<Self, Error> {
+        let settings = &all_settings[0];
         let written = match &command {
             Command::Infer { save_layout } => save_layout.as_deref(),
             Command::Convert(Conversion { destination: Destination::Folder(folder), .. }) => {
@@ -59,21 +62,19 @@ impl Job {
             _ => None,
         };
         let left_out: Vec<&Path> = settings.layout.as_deref().into_iter().chain(written).collect();
-        let sources = sources::find(paths, &left_out, &settings.file)?;
+        let mut sources = sources::find(paths, &left_out, &settings.file)?;
+        for source in &mut sources {
+            let names_it = |own: &Settings| {
+                !own.scope.files.is_empty() && own.scope.has_path(source.location())
+            };
+            source.is_table |= all_settings.iter().any(names_it);
+        }
         if sources.len() > 1 && settings.switch_lines().next().is_some() {
             let text = "the lines of --switch-at are those of one file";
             return Err(Error::new(Code::UsageArguments, text).with_help("name just that file"));
         }
         match &command {
-            Command::Infer { save_layout: Some(path) } => {
-                layout::check_replaceable(path)?;
-                if sources.iter().filter(|source| source.is_table).count() > 1 && !is_together {
-                    let text = "files that are judged apart have a layout each";
-                    return Err(Error::new(Code::UsageArguments, text).with_help(
-                        "if they are one export, say --together; if not, name one file",
-                    ));
-                }
-            }
+            Command::Infer { save_layout: Some(path) } => layout::file::check_replaceable(path)?,
             Command::Convert(conversion) => {
                 conversion.destination.check(&sources, settings.layout.as_deref())?;
                 conversion.destination.check_own_folder(paths, &sources, &settings.file)?;
@@ -81,7 +82,7 @@ impl Job {
             _ => {}
         }
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-        Ok(Self { sources, command, settings, is_together, threads })
+        Ok(Self { sources, command, settings: all_settings, is_together, threads })
     }
 
     /// Whether several files or a folder were named.
@@ -107,7 +108,8 @@ impl Job {
         };
         let mut results = in_parallel(self.sources.chunks(size_of_one), self.threads, |sources| {
             let mut outcome = Outcome { sources, ..Outcome::default() };
-            let judged = judge(sources, &self.settings, threads, &on_bytes);
+            let settings = picking::pick(&self.settings, sources);
+            let judged = settings.and_then(|settings| judge(sources, settings, threads, &on_bytes));
             let report = judged.and_then(|judgement| self.finish(judgement, front, &mut outcome));
             let report = report.map_err(|error| {
                 outcome.is_stray = sources[0].is_stray(&error);
@@ -124,6 +126,9 @@ impl Job {
                 self.copy_undated(&conversion.destination, outcome);
             }
         }
+        if let Command::Infer { save_layout: Some(path) } = &self.command {
+            save_layouts(path, results.iter_mut().map(|(outcome, _)| outcome).collect());
+        }
         results
     }
 
@@ -138,6 +143,9 @@ impl Job {
         outcome.columns = columns_in_brief(&wording);
         if judgement.date_columns().next().is_none() {
             return Err(wording.message(&wording.no_date_column())?.into());
+        }
+        if judgement.settings.layout.is_some() && !judgement.settings.has_chosen_columns() {
+            return Err(picking::none_fits());
         }
         self.command.examine(&wording, !self.is_apart(), outcome)?;
         let report = (front.report)(&wording)?;
@@ -154,7 +162,7 @@ impl Job {
         progress: &(dyn Fn(Progress) + Sync),
         outcome: &mut Outcome<'_>,
     ) {
-        let (all, policy) = (&judgement.columns, self.settings.policy);
+        let (all, policy) = (&judgement.columns, judgement.settings.policy);
         let write = |file: &mut JudgedFile<'_>| {
             // A chosen column may have no date, and then there is nothing to rewrite in it.
             let has_dates =
@@ -217,7 +225,7 @@ impl Job {
                 continue;
             }
             // What has not the name of a table is listed as skipped.
-            let Ok((store, _)) = source.open(self.settings.unpacking()) else { continue };
+            let Ok((store, _)) = source.open(self.settings[0].unpacking()) else { continue };
             let copied = destination.open(source, &store.origin, None).and_then(|mut sink| {
                 sink.write(&store.origin.byte_order_mark)?;
                 store.copy(0..store.length(), &mut |bytes| sink.write(bytes))?;
@@ -231,6 +239,31 @@ impl Job {
                     outcome.is_stray = false;
                 }
             }
+        }
+    }
+}
+
+/// Saves the layout of each file, unless one with dates has none.
+fn save_layouts(path: &Path, mut outcomes: Vec<&mut Outcome<'_>>) {
+    outcomes.retain(|outcome| !outcome.is_stray);
+    let is_one = outcomes.len() == 1;
+    let layout = |outcome: &&mut Outcome<'_>| {
+        Some((outcome.sources[0].location().to_owned(), outcome.layout.clone()?))
+    };
+    match outcomes.iter().map(layout).collect::<Option<Vec<_>>>() {
+        Some(all) => outcomes[0].errors.extend(layout::file::save(path, &all).err()),
+        None => {
+            let mut open =
+                outcomes.iter_mut().filter(|own| own.layout.is_none() && own.errors.is_empty());
+            let Some(first) = open.next() else { return };
+            let error =
+                Error::new(Code::LayoutNotSaved, "no layout is saved, as a column is not settled");
+            first.errors.push(error.with_help(match is_one {
+                true => "settle it with the flags that the report gives",
+                false => {
+                    "settle it with flags, or leave the file out: one from each source will do"
+                }
+            }));
         }
     }
 }

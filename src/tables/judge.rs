@@ -14,7 +14,9 @@ use super::settings::{ColumnSettings, Settings};
 use super::sources::Source;
 use super::table::{Progress, Table};
 use crate::Error;
-use crate::dates::infer::{Basis, Column, Doubt, Evidence, Inference, Options, Survey, Verdict};
+use crate::dates::infer::{
+    Basis, Column, Doubt, Evidence, Inference, Options, Survey, Verdict, Witness,
+};
 use crate::report::{Code, shorten};
 
 /// Columns past this many are no evidence for those that the user named.
@@ -26,6 +28,7 @@ struct ColumnEvidence {
     settings: ColumnSettings,
     evidence: Box<Evidence>,
     rows: u64,
+    unread_clock: Option<Witness>,
     /// The input that first has it, and its place among the columns there.
     first: (u32, usize),
     /// Each input that has it, with its id there.
@@ -138,10 +141,16 @@ fn survey(
     }
     let inferences = survey.finish();
     let judged = pooled.into_iter().zip(inferences).map(|(own, mut inference)| {
-        let ColumnEvidence { column: FileColumn { name, table, .. }, settings, rows, .. } = own;
+        let ColumnEvidence {
+            column: FileColumn { name, table, .. },
+            settings,
+            rows,
+            unread_clock,
+            ..
+        } = own;
         doubt_odd_rows(judgement, &mut inference)?;
         unplace_joins(judgement, &mut inference)?;
-        Ok(JudgedColumn { name, table, settings, inference, rows })
+        Ok(JudgedColumn { name, table, settings, inference, rows, unread_clock })
     });
     judgement.columns = judged.collect::<Result<_, Error>>()?;
     Ok(())
@@ -240,7 +249,8 @@ impl JudgedFile<'_> {
             let key = (name, number, std::mem::replace(earlier, *earlier + 1));
             let (first, ids) = ((self.input, place), vec![(self.input, id)]);
             let rows = if has_one_table { self.rows } else { 0 };
-            let own = ColumnEvidence { column, settings, evidence, rows, first, ids };
+            let unread_clock = gathered.unread_clocks.remove(&id);
+            let own = ColumnEvidence { column, settings, evidence, rows, unread_clock, first, ids };
             match pooled.get_mut(&key) {
                 Some(known) => known.merge(own)?,
                 None => _ = pooled.insert(key, own.into()),
@@ -270,6 +280,7 @@ impl ColumnEvidence {
                 .with_help("give columns by name, not by number"));
         }
         self.rows += other.rows;
+        self.unread_clock = self.unread_clock.take().or(other.unread_clock);
         self.ids.extend(other.ids);
         Ok(())
     }

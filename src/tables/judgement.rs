@@ -37,6 +37,8 @@ pub struct JudgedColumn {
     pub inference: Inference,
     /// How many rows could have a cell in it.
     pub rows: u64,
+    /// The first cell whose clock is not understood in full, and so stays as it is written.
+    pub unread_clock: Option<Witness>,
 }
 
 impl<'a> Judgement<'a> {

@@ -27,6 +27,7 @@ pub mod overrides;
 mod parallel;
 pub mod passes;
 pub mod path;
+mod picking;
 mod selector;
 pub mod settings;
 mod sink;

@@ -32,19 +32,32 @@ pub fn container(
             Ok(Box::new(super::json::Json::open(store, head.chunk(), overrides.columns, columns)))
         }
         #[cfg(feature = "text")]
-        _ if kind.map_or_else(
-            || super::log::unflagged::has_split_stamps(head.whole_lines()),
-            |kind| kind == Kind::Text,
-        ) =>
-        {
-            Ok(Box::new(super::log::Log::open(store, &head, overrides.format, columns)?))
+        None | Some(Kind::Text) => {
+            use super::log::{Log, unflagged};
+            let lines = head.whole_lines();
+            if kind.is_none() && !unflagged::has_split_stamps(lines) {
+                let table = Csv::open(store, overrides, columns);
+                let is_named = |wanted: &String| {
+                    let all = columns.in_order();
+                    wanted.parse::<usize>().is_ok()
+                        || all.iter().any(|(_, own)| super::csv::is_named(&own.name.name, wanted))
+                };
+                let is_sure = table.as_ref().is_ok_and(|table| table.is_surely_a_table)
+                    || overrides.columns.iter().any(is_named);
+                if is_sure
+                    || on_markup(lines).is_some()
+                    || !unflagged::has_stamps(lines, overrides.format)
+                {
+                    return Ok(Box::new(table?));
+                }
+            }
+            Ok(Box::new(Log::open(store, &head, overrides, columns)?))
         }
-        Some(_) => {
-            Err(Error::new(Code::UsageArguments, "this build does not read that kind of file")
-                .with_help("install unriddle with its default features")
-                .into())
-        }
+        #[cfg(not(feature = "text"))]
         None => csv(),
+        _ => Err(Error::new(Code::UsageArguments, "this build does not read that kind of file")
+            .with_help("install unriddle with its default features")
+            .into()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! How a command has ended for one file, or for the files of one export.
 
 use super::judgement::JudgedColumn;
+use super::layout::file::Layout;
 use super::sources::Source;
 use super::wording::Wording;
 use crate::Error;
@@ -27,6 +28,8 @@ pub struct Outcome<'a> {
     pub is_settled: bool,
     /// Whether it is a file in a folder that is no table of dates.
     pub is_stray: bool,
+    /// What was decided, if that is settled and is to be saved.
+    pub(super) layout: Option<Layout>,
     /// Its date columns in a few words, or what it has instead.
     pub(super) columns: String,
     /// The inputs that were judged, converted, and copied as they are.

@@ -68,3 +68,26 @@ impl FileSettings {
         self.input.or(is_csv.then_some(Kind::Csv))
     }
 }
+
+/// A list of texts in TOML, where one may stand without its brackets.
+pub mod one_or_many {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "write a text, or a list of texts")]
+    enum Texts {
+        One(String),
+        Many(Vec<String>),
+    }
+
+    pub fn serialize<S: Serializer>(texts: &[String], out: S) -> Result<S::Ok, S::Error> {
+        if let [only] = texts { only.serialize(out) } else { texts.serialize(out) }
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Vec<String>, D::Error> {
+        Ok(match Texts::deserialize(input)? {
+            Texts::One(text) => vec![text],
+            Texts::Many(texts) => texts,
+        })
+    }
+}

@@ -8,7 +8,9 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 
 use super::columns::FileColumn;
-use super::layout::{Layout, OrderList, Rule};
+use super::layout::file::{self, Layout};
+use super::layout::rule::{OrderList, Rule};
+use super::layout::scope::Scope;
 use super::overrides::{FileSettings, Kind, Overrides};
 use super::selector::{Selector, Wanted};
 use super::store::{SheetFacts, Unpacking};
@@ -19,7 +21,7 @@ use crate::dates::infer::{
 use crate::report::{Code, shorten};
 
 /// What the user says about the dates. Each field is the flag of its name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Given {
     pub column: Vec<String>,
     pub order: Vec<Scoped<OrderList>>,
@@ -28,7 +30,7 @@ pub struct Given {
     pub switch_at: Vec<Scoped<LineList>>,
     pub language: Option<Language>,
     pub serials: Option<Serials>,
-    pub from: Option<GivenFormat>,
+    pub from: Vec<Scoped<GivenFormat>>,
     pub guess: bool,
     pub unswap: bool,
     pub layout: Option<PathBuf>,
@@ -65,10 +67,21 @@ impl<T: FromStr<Err: Display>> FromStr for Scoped<T> {
     }
 }
 
+impl Scoped<GivenFormat> {
+    /// A pattern may have `=` in it too, so the column ends at the first, and may be empty.
+    pub fn format(text: &str) -> Result<Self, String> {
+        let (column, format) =
+            text.split_once('=').filter(|(column, _)| !column.contains('%')).unwrap_or(("", text));
+        Ok(Self { column: (!column.is_empty()).then(|| column.to_owned()), value: format.parse()? })
+    }
+}
+
 pub struct Settings {
     pub file: FileSettings,
     pub policy: Policy,
     pub layout: Option<PathBuf>,
+    /// The files that they are for.
+    pub(super) scope: Scope,
     /// The columns to read. With none, all that are mostly dates.
     chosen: Vec<Wanted>,
     chosen_texts: Vec<String>,
@@ -98,8 +111,14 @@ pub struct ColumnSettings {
 }
 
 impl Settings {
-    pub fn new(given: Given, file: FileSettings) -> Result<Self, Error> {
-        let layout = given.layout.as_deref().map(Layout::read).transpose()?.unwrap_or_default();
+    /// The flags over each layout of the layout file, and last the flags alone.
+    pub fn of_each_layout(given: &Given, file: &FileSettings) -> Result<Vec<Self>, Error> {
+        let layouts = given.layout.as_deref().map(file::read).transpose()?.into_iter().flatten();
+        let all = layouts.chain([Layout::default()]);
+        Ok(all.map(|layout| Self::new(given.clone(), file.clone(), layout)).collect())
+    }
+
+    fn new(given: Given, file: FileSettings, layout: Layout) -> Self {
         let mut chosen: Vec<_> = given.column.iter().map(|text| Wanted::from_flag(text)).collect();
         let mut rules = Vec::new();
         for rule in layout.columns {
@@ -125,10 +144,12 @@ impl Settings {
         }));
         rules
             .extend(scoped(given.switch_at, |lines| Rule { switches: lines.0, ..Rule::default() }));
-        let Given { serials, language, from, .. } = given;
+        rules.extend(scoped(given.from, |from| Rule { from: Some(from), ..Rule::default() }));
+        let Given { serials, language, .. } = given;
         let swaps = given.unswap.then_some(Swaps::Repair);
-        rules.push((None, Rule { serials, language, from, swaps, ..Rule::default() }));
-        Ok(Self {
+        rules.push((None, Rule { serials, language, swaps, ..Rule::default() }));
+        Self {
+            scope: layout.scope,
             file: file.or(layout.file),
             policy: if given.guess { Policy::Guess } else { Policy::Proof },
             layout: given.layout,
@@ -136,7 +157,7 @@ impl Settings {
             chosen,
             rules,
             current_year: current_year(),
-        })
+        }
     }
 
     pub fn has_chosen_columns(&self) -> bool {
@@ -193,7 +214,7 @@ impl Settings {
 
 impl Selected<'_> {
     pub fn of(&self, column: &FileColumn) -> ColumnSettings {
-        let is_chosen =
+        let mut is_chosen =
             column.is_chosen || self.chosen.iter().any(|selector| selector.matches(column));
         let is_left_out = !is_chosen && !self.chosen.is_empty();
         let (mut options, mut formats) = (Options::new(self.settings.current_year), None);
@@ -202,6 +223,8 @@ impl Selected<'_> {
             if !is_left_out && scope.as_ref().is_none_or(|selector| selector.matches(column)) {
                 rule.apply(&mut options);
                 formats = rule.formats.clone().or(formats);
+                // A format for just this column says that it has dates.
+                is_chosen |= scope.is_some() && rule.from.is_some();
             }
         }
         ColumnSettings { options, is_chosen, is_left_out, formats }
@@ -215,6 +238,15 @@ impl Selected<'_> {
         let scopes = self.scopes.iter().zip(rules).filter_map(|(found, (wanted, _))| {
             Some((found.as_ref()?, wanted.as_ref()?, "COLUMN="))
         });
+        let has_years =
+            rules.iter().any(|(_, rule)| rule.years.is_some() && rule.formats.is_none());
+        let mut years = rules.iter().filter_map(|(_, rule)| rule.year_column.as_ref());
+        if let Some(name) =
+            years.find(|&name| !has_years && !all.iter().any(|(_, own)| own.name.name == *name))
+        {
+            let text = format!("there is no column `{}`, which gives the centuries", shorten(name));
+            return Err(Error::new(Code::TableNoSuchColumn, text).with_help("say --years instead"));
+        }
         let is_absent = |found: &Selector<'_>| !all.iter().any(|(_, column)| found.matches(column));
         match chosen.chain(scopes).find(|(found, ..)| is_absent(found)) {
             Some((_, wanted, origin)) => Err(wanted.not_found(all, origin)),

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::names;
 use super::overrides::{FileSettings, Kind};
+use super::store::bytes::{self, Bytes};
 use super::store::{Store, Unpacking};
 use crate::Error;
 use crate::output::{STANDARD_INPUT, Snapshot, is_same_file};
@@ -21,6 +23,8 @@ pub struct Source {
     pub below_folder: Option<PathBuf>,
     /// Whether it was named itself, or has the name of a table. Any other is only listed.
     pub is_table: bool,
+    /// What a pipe has given, as it can be read only once.
+    piped: OnceLock<Bytes>,
 }
 
 /// Each file once. A folder gives all the files below it but hidden ones and those `left_out`.
@@ -92,7 +96,7 @@ fn in_folder(
 impl Source {
     fn named(path: Option<PathBuf>) -> Self {
         let name = path.as_ref().map_or("<stdin>".to_owned(), |path| path.display().to_string());
-        Self { name, path, below_folder: None, is_table: true }
+        Self { name, path, below_folder: None, is_table: true, piped: OnceLock::new() }
     }
 
     pub fn location(&self) -> &Path {
@@ -110,13 +114,24 @@ impl Source {
                 .with_help("a folder also gives its .txt files with --input csv, and its logs with --input text")
                 .at_start());
         }
-        let Some(path) = &self.path else {
-            let snapshot = Snapshot::at(self.location());
-            return Ok((Store::from_stream(std::io::stdin().lock(), &unpacking)?, snapshot.ok()));
+        let (bytes, is_in_place, snapshot) = match (&self.path, self.piped.get()) {
+            (_, Some(bytes)) => (bytes.clone(), false, Snapshot::at(self.location())),
+            (None, _) => {
+                let snapshot = Snapshot::at(self.location());
+                (bytes::copied(std::io::stdin().lock(), Error::reading)?, false, snapshot)
+            }
+            (Some(path), _) => {
+                let file = File::open(path).map_err(Error::opening)?;
+                let snapshot = Snapshot::of(&file);
+                let (bytes, is_in_place) = bytes::rewindable(file)?;
+                (bytes, is_in_place, snapshot)
+            }
         };
-        let file = File::open(path).map_err(Error::opening)?;
-        let snapshot = Snapshot::of(&file).ok();
-        Ok((Store::from_file(file, Some(path.clone()), unpacking)?, snapshot))
+        if !is_in_place {
+            self.piped.get_or_init(|| bytes.clone());
+        }
+        let path = self.path.as_deref().filter(|_| is_in_place);
+        Ok((Store::new(bytes, path, &unpacking)?, snapshot.ok()))
     }
 
     /// Whether `error` only says that this, which was found in a folder, is no table of dates.

@@ -11,7 +11,7 @@ use crate::dates::infer::{Calendar, GivenFormat, Language, Serials, Years};
 use crate::tables::commands::Command;
 use crate::tables::csv::delimiter::Delimiter;
 use crate::tables::driver::Job;
-use crate::tables::layout::OrderList;
+use crate::tables::layout::rule::OrderList;
 use crate::tables::overrides::{FileSettings, Kind};
 use crate::tables::settings::{Given, LineList, Scoped, Settings};
 
@@ -71,7 +71,7 @@ struct ColumnFlags {
     serials: Option<Serials>,
 
     /// How years are counted; a column in an `other` calendar is left as it is
-    #[arg(long, value_name = "[COLUMN=]gregorian|buddhist|other")]
+    #[arg(long, value_name = "[COLUMN=]gregorian|buddhist|minguo|other")]
     calendar: Vec<Scoped<Calendar>>,
 
     /// The language of the months' names, such as hr, where languages differ
@@ -79,14 +79,14 @@ struct ColumnFlags {
     language: Option<Language>,
 
     /// Read every cell with this strftime pattern, or as seconds or milliseconds since 1970
-    #[arg(long, value_name = "PATTERN|unix|unix-ms")]
-    from: Option<GivenFormat>,
+    #[arg(long, value_name = "[COLUMN=]PATTERN|unix|unix-ms", value_parser = Scoped::format)]
+    from: Vec<Scoped<GivenFormat>>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "File (detected unless given)")]
 struct FileFlags {
-    /// The kind of file; a log or a chat export is text
+    /// The kind of file; a log, a chat export or an aligned table is text
     #[arg(long, value_name = "KIND", value_parser = kind())]
     input: Option<Kind>,
 
@@ -159,7 +159,7 @@ impl ReadingFlags {
             language,
             from,
         };
-        Job::new(command, &files.files, files.together, Settings::new(given, file)?)
+        Job::new(command, &files.files, files.together, Settings::of_each_layout(&given, &file)?)
     }
 }
 

@@ -4,12 +4,13 @@ pub mod ast;
 mod characters;
 pub mod fault;
 pub mod names;
-mod syntax;
+pub mod syntax;
 
-use self::ast::{Cell, Form};
+use self::ast::{Cell, Form, NearMiss, Pieces, UnreadClock};
 pub use self::characters::{LONGEST, with_ascii_digits};
 use self::fault::{Fault, FaultKind};
 use crate::source::cleaned;
+use crate::source::parse::Text;
 
 /// The last is the end-of-file mark that old Windows programs append.
 const MISSING: [&str; 19] = [
@@ -34,6 +35,51 @@ pub fn parse_prefix(text: &[u8]) -> Option<Cell> {
     syntax::parse_prefix(&characters::plain(&text[..text.len().min(LONGEST)]))
 }
 
+/// The dates in `text`, if it is a period, or has a clock that is not understood. `whole` is what
+/// [`parse`] has made of it.
+pub fn pieces(text: &[u8], whole: Option<&Cell>) -> Option<Pieces> {
+    // Six digits are the fewest of a date with a clock. A cell of text seldom has them.
+    if text.len() > LONGEST || text.iter().filter(|byte| byte.is_ascii_digit()).count() < 6 {
+        return None;
+    }
+    let plain = characters::plain(text);
+    let Some(Cell { clock, .. }) = whole else { return syntax::pieces(&plain) };
+    let clock = (*clock)?;
+    let (before, time) = (&plain[..clock.span.start()], &plain[clock.span.range()]);
+    // The second date of `01.02.21 - 03.04.21` is also a time.
+    let is_like_date = before.ends_with(b"- ") && before.contains(&b'.') && !time.contains(&b':');
+    (clock.is_range(&plain) || is_like_date && clock.second.is_some())
+        .then(|| syntax::pieces(&plain))?
+}
+
+/// The clock at the start of `text`, with the words around it, whatever they mean.
+#[doc(hidden)]
+pub fn unread_clock(text: &[u8]) -> Option<UnreadClock> {
+    syntax::unread_clock(Text::new(&characters::plain(text))).ok().map(|(_, clock)| clock)
+}
+
+/// Why `text`, which is not read as a date, looks like one. `None` if it does not.
+pub fn near_miss(text: &[u8]) -> Option<NearMiss> {
+    if text.len() > LONGEST || !text.iter().any(u8::is_ascii_digit) {
+        return None;
+    }
+    let opening = text.iter().take_while(|byte| b"='\"[".contains(byte)).count();
+    match parse_prefix(&text[opening..])
+        .map(|cell| (cell.clock, &text[opening + cell.span.end()..]))
+    {
+        Some((_, [])) => Some(NearMiss::Mistyped),
+        // The third part of `Mar 25 14:30` is an hour.
+        Some((None, [b':', b'0'..=b'9', ..]))
+            if syntax::near_miss(text) == Some(NearMiss::NoYear) =>
+        {
+            Some(NearMiss::NoYear)
+        }
+        Some(_) => Some(NearMiss::MoreText),
+        None if pieces(text, None).is_some() => Some(NearMiss::MoreText),
+        None => syntax::near_miss(&characters::plain(text)),
+    }
+}
+
 /// Whether `text` says that there is no value: a word such as `NA`, or only zeros and punctuation.
 pub fn is_missing(text: &[u8]) -> bool {
     let text = text.trim_ascii();
@@ -56,6 +102,8 @@ pub enum Look {
     Digits,
     /// Text that could be a column's name.
     Word,
+    /// An amount or a count.
+    Number,
     Other,
 }
 
@@ -66,25 +114,40 @@ impl Look {
         }
         let translated = with_ascii_digits(text);
         let text = translated.as_deref().unwrap_or(text);
-        let runs = text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
-        let (runs, digits) =
-            runs.fold((0, 0), |(runs, digits), run| (runs + 1, digits + run.len()));
-        let has_letters = text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-        let starts_with_date = || {
-            let opening = text.iter().take_while(|byte| b"='\"[".contains(byte)).count();
-            runs >= 2 && parse_prefix(&text[opening..]).is_some()
-        };
-        let form = (digits >= 3).then(|| parse(text).ok()).flatten().map(|cell| cell.form);
-        match form {
-            Some(Form::Parts { .. }) => Self::Date,
+        let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+        let has_letters = text.iter().any(is_letter);
+        match (digits >= 3).then(|| parse(text).ok()).flatten().map(|cell| cell.form) {
+            Some(Form::Parts { .. } | Form::DotNet { .. }) => Self::Date,
             Some(Form::Month { .. }) => Self::Digits,
             Some(Form::Digits { digits, .. }) if (5..=8).contains(&digits.span.len()) => {
                 Self::Digits
             }
-            None if starts_with_date() => Self::NearDate,
-            // `25 Mrach 2021` has letters, but is a mistyped date.
-            None if has_letters && (digits < 4 || runs < 2) => Self::Word,
-            _ => Self::Other,
+            _ if digits > 0 && text.iter().all(|byte| b"0123456789+-.,%".contains(byte)) => {
+                Self::Number
+            }
+            _ if digits < 3 => {
+                if has_letters {
+                    Self::Word
+                } else {
+                    Self::Other
+                }
+            }
+            _ => {
+                let numbers =
+                    text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
+                // A name may have digits and colons after its first word: `Time, GMT+02:00`.
+                let mut words = text.split(|byte| b" ,(".contains(byte));
+                let is_name = words.next().is_some_and(|word| {
+                    word.first().is_some_and(is_letter) && !word.iter().any(u8::is_ascii_digit)
+                });
+                match near_miss(text) {
+                    Some(NearMiss::MoreText) => Self::NearDate,
+                    _ if has_letters && (digits < 4 || numbers.count() < 2) => Self::Word,
+                    None if is_name && words.all(|word| near_miss(word).is_none()) => Self::Word,
+                    _ => Self::Other,
+                }
+            }
         }
     }
 }

@@ -237,6 +237,10 @@ pub enum Doubt {
     OddRow(Order, Witness),
     /// The years look Buddhist, as in this cell. A calendar in the options settles it.
     BuddhistYears(Witness),
+    /// The years look like Taiwan's, as in this cell. A calendar in the options settles it.
+    MinguoYears(Witness),
+    /// Twelve digits, as in this cell, also fit this pattern. A format in the options settles it.
+    OtherPattern(&'static str, Witness),
     /// The years look like those of this calendar, which cannot be converted.
     OtherCalendar(&'static str, Witness),
     /// The month's name in this cell means different months in these languages.

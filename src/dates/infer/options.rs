@@ -55,6 +55,8 @@ pub enum Calendar {
     Gregorian,
     /// Two-digit years, and years from 2300 to 2998, are 543 ahead, as in Thailand.
     Buddhist,
+    /// Years of up to three digits are 1911 behind, as in Taiwan, and stand first.
+    Minguo,
     /// One that cannot be converted. The column is left as it is.
     Other,
 }
@@ -90,8 +92,9 @@ impl std::str::FromStr for Calendar {
         match text {
             "gregorian" => Ok(Self::Gregorian),
             "buddhist" => Ok(Self::Buddhist),
+            "minguo" => Ok(Self::Minguo),
             "other" => Ok(Self::Other),
-            _ => Err("write gregorian, buddhist or other"),
+            _ => Err("write gregorian, buddhist, minguo or other"),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::read::field::small_number;
 use super::read::fit::Fit;
 use super::read::selection::{Selected, SelectedReader, Selection};
 use super::{Fault, FaultKind, Order, Spelling, Value};
+use crate::dates::cell::ast::Pieces;
 
 /// All that a [`Parser`] needs.
 #[derive(Clone, Debug)]
@@ -132,6 +133,11 @@ impl Parser {
         };
         let date = if plan.is_unswapped { Fit::from(date).swapped().date(0)? } else { date };
         Some((Value { date, time: dated.time, is_month: dated.is_month }, margins))
+    }
+
+    /// The dates within a cell that is more than one date.
+    pub(crate) fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
+        self.reader.pieces(text)
     }
 
     /// The name of a zone in `text`, with any spaces before it. It is no part of the [`Value`].

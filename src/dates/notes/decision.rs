@@ -57,6 +57,7 @@ impl Subjects<'_> {
             (_, Spelling::Pattern | Spelling::Timestamp) => {
                 text!("as {} says", given(SettingName::From))
             }
+            (_, Spelling::DotNet) => text!("milliseconds since 1970, as .NET writes them"),
             (Basis::Evident, Spelling::Month) => text!("months without days"),
             (Basis::Open, _) => text!("{} assumed", order),
             (Basis::Row(cell), _) => text!("{}, proved by {}", order, cell),

@@ -4,7 +4,7 @@ use super::note::{Note, Text, text};
 use super::phrases;
 use super::setting::SettingName::{From, Invalid, Language, Order};
 use super::subjects::Subjects;
-use crate::dates::infer::{Contradiction, Doubt};
+use crate::dates::infer::{Calendar, Contradiction, Doubt, Evidence, Options};
 use crate::report::{Code, counted, shorten};
 
 impl Subjects<'_> {
@@ -46,6 +46,35 @@ impl Subjects<'_> {
                     ))
                     .with_help(text!("{} keeps them", self.calendar(column, "gregorian")))
             }
+            Doubt::MinguoYears(cell) => {
+                let mut options = Options::new(0);
+                options.calendar = Some(Calendar::Minguo);
+                let mut alone = Evidence::new(options);
+                alone.push(&cell.text, 0);
+                let date = alone.finish().range.map(|(date, _)| format!(", so this is {date}"));
+                Note::new(Code::DatesCalendar, format!("years in {name} look like Minguo years"))
+                    .quoting(
+                        cell,
+                        format!("Taiwan counts years from 1912{}", date.unwrap_or_default()),
+                    )
+                    .with_help(text!("{} adds 1911 to such years", self.calendar(column, "minguo")))
+                    .with_help(text!(
+                        "{} leaves the column as it is",
+                        self.calendar(column, "other")
+                    ))
+            }
+            Doubt::OtherPattern(pattern, cell) => {
+                let own =
+                    self.all[column].inference.groups.iter().flat_map(|group| &group.patterns);
+                let own = own.map(String::as_str).next().unwrap_or("%Y%m%d%H%M");
+                let from = |pattern| self.scoped(column, From.is(pattern));
+                Note::new(
+                    Code::DatesUndecided,
+                    format!("the twelve digits in {name} can be cut in two ways"),
+                )
+                .quoting(cell, "a year of four digits, or one of two and seconds")
+                .with_help(text!("say {} or {}", from(own), from(pattern)))
+            }
             Doubt::OtherCalendar(calendar, cell) => Note::new(
                 Code::DatesCalendar,
                 format!(
@@ -83,7 +112,7 @@ impl Subjects<'_> {
         note.with_help("those rows agree with it once their days and months are exchanged")
             .with_help(text!(
                 "correct the order or the rows; {} reads every cell in one way regardless",
-                From.is("PATTERN")
+                self.scoped(column, From.is("PATTERN"))
             ))
     }
 }

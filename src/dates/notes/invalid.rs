@@ -22,27 +22,29 @@ impl Subjects<'_> {
         let note = cells.first.iter().fold(note, |note, (cell, fault)| {
             note.quoting_part(cell, fault.span.clone(), reason(&cell.text, fault, options))
         });
-        note.with_help(self.cure(&first.text, fault.kind))
+        note.with_help(self.cure(column, &first.text, fault.kind))
     }
 
-    fn cure(&self, text: &str, kind: FaultKind) -> Text {
+    fn cure(&self, column: usize, text: &str, kind: FaultKind) -> Text {
+        // A format for all columns would leave the others unread.
+        let from = |format: &str| self.scoped(column, From.is(format));
         match kind {
             FaultKind::NotInFormat
                 if text.len() == 13 && text.bytes().all(|b| b.is_ascii_digit()) =>
             {
-                text!("if these are milliseconds since 1970, say {}", From.is("unix-ms"))
+                text!("if these are milliseconds since 1970, say {}", from("unix-ms"))
             }
             FaultKind::NoDate => text!("write a date, or empty the cell"),
             FaultKind::UnexpectedCharacter | FaultKind::MissingPart | FaultKind::ExtraPart => {
                 text!(
                     "write day, month and year, as in 25/03/2021; {} reads any other form",
-                    From.is("PATTERN")
+                    from("PATTERN")
                 )
             }
 
             FaultKind::MixedSeparators => text!("use one separator twice, as in 25/03/2021"),
             FaultKind::TrailingText => {
-                text!("remove it, or give the whole form with {}", From.is("PATTERN"))
+                text!("remove it, or give the whole form with {}", from("PATTERN"))
             }
             FaultKind::PartWidth | FaultKind::YearWidth => {
                 text!("a day or a month has one or two digits, and a year has two or four")
@@ -56,8 +58,8 @@ impl Subjects<'_> {
                 text!("write one time of day, such as 14:30 or 2:30 PM, and no range")
             }
             FaultKind::Number => text!(
-                "as bare digits a date is six or eight wide; {} reads others: unix, unix-ms, or a pattern such as %Y%m%d%H%M%S",
-                From
+                "as bare digits a date is six or eight wide; {} reads others, and takes unix or unix-ms for a pattern too",
+                from("PATTERN")
             ),
             FaultKind::BareDigits | FaultKind::MonthOnly => {
                 text!("to read it, name the column with {}", Column)

@@ -9,6 +9,7 @@ use crate::report::counted;
 pub fn format(format: CellFormat) -> String {
     let kind = match format.spelling {
         Spelling::Serial => return "with serial numbers".to_owned(),
+        Spelling::DotNet => return "with /Date(…)/".to_owned(),
         Spelling::Month => return "with a month and a year".to_owned(),
         Spelling::Pattern | Spelling::Timestamp => return "in the given format".to_owned(),
         Spelling::Separated(' ') => "spaces".to_owned(),

@@ -33,7 +33,10 @@ impl Subjects<'_> {
                     inference.groups.iter().any(|group| group.has_short_years)
                 }
                 Doubt::Damaged(damage) => damage.is_placed,
-                doubt => matches!(doubt, Doubt::OtherCalendar(..)),
+                doubt => matches!(
+                    doubt,
+                    Doubt::MinguoYears(_) | Doubt::OtherPattern(..) | Doubt::OtherCalendar(..)
+                ),
             };
             if inference.doubts.iter().any(comes_first) {
                 continue;

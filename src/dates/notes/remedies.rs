@@ -41,7 +41,8 @@ impl Subjects<'_> {
     }
 
     /// `setting` for `column` alone, if there are others.
-    pub(super) fn scoped(&self, column: usize, setting: Setting) -> Setting {
+    #[doc(hidden)]
+    pub fn scoped(&self, column: usize, setting: Setting) -> Setting {
         if self.taken().nth(1).is_some() { self.for_column(column, setting) } else { setting }
     }
 

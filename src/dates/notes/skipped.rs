@@ -3,6 +3,8 @@
 use super::note::{Text, text};
 use super::setting::SettingName;
 use super::subjects::Subjects;
+use crate::dates::cell::ast::NearMiss;
+use crate::dates::cell::near_miss;
 use crate::dates::infer::Reason;
 use crate::report::shorten;
 
@@ -42,8 +44,16 @@ impl Subjects<'_> {
         let Some(skipped) = skipped.filter(|why| why.reason != Reason::OtherCalendar) else {
             return has;
         };
-        let sample = skipped.sample.as_ref().map(|cell| format!(" (`{}`)", shorten(&cell.text)));
         let is_readable = skipped.reason != Reason::Unreadable;
+        let sample = skipped.sample.as_ref().map(|cell| {
+            let cause = match near_miss(cell.text.as_bytes()).filter(|_| !is_readable) {
+                Some(NearMiss::NoYear) => " has no year",
+                Some(NearMiss::UnknownMonth) => " has an unknown word for its month",
+                Some(NearMiss::MoreText) => " has unknown text beside its date",
+                _ => "",
+            };
+            format!(" (`{}`{cause})", shorten(&cell.text))
+        });
         // Naming a column leaves every other out, so the advice keeps those that are read now.
         let mut all: Vec<_> = self.taken().filter(|_| is_readable).chain([column]).collect();
         all.sort_unstable();

@@ -37,6 +37,8 @@ pub struct Csv {
     sections: Vec<Section>,
     /// The header and the id of its column, if its own cells are dates.
     header_dates: Option<(Range<u64>, u32)>,
+    /// Whether its first rows have a header and one width, or mostly a date in a field of its own.
+    pub is_surely_a_table: bool,
     /// Whether the user has named the columns, so that a row may have any number of others.
     has_chosen_columns: bool,
     structure: Structure,
@@ -58,7 +60,7 @@ impl Csv {
         let head = Stretch { bytes: &bytes, raw: &raw, encoding };
         let (sample, start) = dialect::detect(head, delimiter, overrides);
         let delimiter = sample.delimiter;
-        let mut section = Section::new(&sample, start.header, offset, 0, columns);
+        let mut section = Section::new(&sample, start.header, offset);
         // Passes start below the header, so they cannot see a quote in it that has swallowed rows.
         let above = &bytes[..(section.body.start - offset) as usize];
         fields::whole_rows(above, delimiter, true)
@@ -72,14 +74,14 @@ impl Csv {
                 section.dated.iter().copied().find(|&place| row.look(place) == Look::Date)?;
             Some((offset + row.cells[place].0.start as u64, sample.text(row, place).into_owned()))
         });
-        let header_dates = header.filter(|_| overrides.file.header_dates).map(|header| {
-            let name = ColumnName { number: None, name: "header".to_owned() };
-            let start = offset + header.start as u64;
-            (
-                start..section.body.start,
-                columns.id(FileColumn { name, table: 0, offset: start, is_chosen: true }),
-            )
-        });
+        let header_dates = header.filter(|_| overrides.file.header_dates);
+        let header_dates = header_dates.map(|_| (section.start..section.body.start, 0));
+        let (rows, (width, alike)) =
+            (&sample.rows[start.header.map_or(0, |at| at + 1)..], sample.width());
+        let filled = rows.iter().filter(|row| row.filled() > 0).count();
+        let is_surely_a_table = 2 * rows.iter().filter(|row| row.count(Look::Date) > 0).count()
+            >= filled.max(1)
+            || width > 1 && section.names.len() >= width && 4 * alike >= 3 * (filled + 1);
         let structure = Structure {
             kind: if store.origin.sheet.is_some() { Kind::Workbook } else { Kind::Csv },
             delimiter: (delimiter != Delimiter::NONE).then_some(delimiter.0),
@@ -90,7 +92,31 @@ impl Csv {
             ..Structure::default()
         };
         let has_chosen_columns = !overrides.columns.is_empty();
-        Ok(Self { delimiter, sections: vec![section], header_dates, has_chosen_columns, structure })
+        let sections = vec![section];
+        let mut csv = Self {
+            delimiter,
+            sections,
+            header_dates,
+            is_surely_a_table,
+            has_chosen_columns,
+            structure,
+        };
+        csv.register(columns);
+        Ok(csv)
+    }
+
+    /// Numbers the tables from the top, and gives all columns their ids anew.
+    fn register(&mut self, columns: &Columns) {
+        columns.clear();
+        let mut tables = foldhash::HashMap::default();
+        for section in &mut self.sections {
+            let next = tables.len();
+            section.register(*tables.entry(section.names.clone()).or_insert(next), columns);
+        }
+        if let Some((header, id)) = &mut self.header_dates {
+            let name = ColumnName { number: None, name: "header".to_owned() };
+            *id = columns.id(FileColumn { name, table: 0, offset: header.start, is_chosen: true });
+        }
     }
 
     /// The section of a chunk, unless the chunk is the header.
@@ -199,7 +225,11 @@ impl Container for Csv {
         columns: &Columns,
         breaks: &[u64],
     ) -> Result<bool, Error> {
-        tables::find(&mut self.sections, self.delimiter, store, columns, breaks)
+        let has_changed = tables::find(&mut self.sections, self.delimiter, store, breaks)?;
+        if has_changed {
+            self.register(columns);
+        }
+        Ok(has_changed)
     }
 
     fn is_in_odd_row(&self, store: &Store, offset: u64) -> Result<bool, Error> {

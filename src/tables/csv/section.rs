@@ -8,7 +8,8 @@ use super::dialect::next_line;
 use super::labels::{is_label, is_only_label, is_total};
 use super::sample::{Row, Sample, Stretch};
 use crate::Error;
-use crate::dates::cell::{Look, names};
+use crate::dates::cell::{Look, near_miss};
+use crate::dates::infer::Header;
 use crate::tables::columns::{ColumnName, Columns, FileColumn};
 use crate::tables::container::NonDataRows;
 use crate::tables::encoding;
@@ -18,33 +19,35 @@ use crate::tables::store::Store;
 const TAIL_BYTES: u64 = 8 << 10;
 const MOST_FOOTERS: usize = 30;
 
+/// Rows of units and labels under a header.
+const MOST_CAPTIONS: usize = 8;
+
 pub struct Section {
     /// Its rows of data, after the header and before any footer.
     pub body: Range<u64>,
-    /// Which of the file's tables it is, from 0.
+    /// Which of the file's tables it is part of, from 0. Sections with one header are one table.
     pub table: usize,
+    /// The offset of its header, or else of its first row.
+    pub start: u64,
     /// The header's names; none without a header.
     pub names: Vec<String>,
     /// The id of the column at each place in a row.
     pub ids: Vec<u32>,
     /// The places that hold dates in its first rows.
     pub dated: Vec<usize>,
+    /// The places that hold numbers there.
+    numeric: Vec<usize>,
     /// Values in a usual row.
     pub filled: usize,
-    /// The rows above its header.
+    /// The rows above its header, and the captions under it.
     pub titles: NonDataRows,
     pub footers: NonDataRows,
 }
 
 impl Section {
-    /// The table that has the row `header` of `sample`, which was taken at `offset`.
-    pub fn new(
-        sample: &Sample<'_>,
-        header: Option<usize>,
-        offset: u64,
-        table: usize,
-        columns: &Columns,
-    ) -> Self {
+    /// The table that has the row `header` of `sample`, which was taken at `offset`. Its columns
+    /// have no ids until it is [registered](Self::register).
+    pub fn new(sample: &Sample<'_>, header: Option<usize>, offset: u64) -> Self {
         let (above, rows) = sample.rows.split_at(header.map_or(0, |header| header + 1));
         let name = |row, column| {
             sample.text(row, column).replace("\"\"", "\"").trim_start_matches('\u{FEFF}').to_owned()
@@ -57,20 +60,65 @@ impl Section {
         data.sort_by_key(|row| row.filled());
         let mut titles = NonDataRows::default();
         above.iter().rev().skip(1).for_each(|row| titles.add(non_data_row(sample, row, offset)));
-        let start = offset
-            + above.last().map_or(0, |row| next_line(sample.excerpt.bytes, row.extent.end)) as u64;
+        let after = |row: &Row| offset + next_line(sample.excerpt.bytes, row.extent.end) as u64;
+        let is_numeric = |&place: &usize| {
+            let count =
+                |looks: &[Look]| data.iter().filter(|row| looks.contains(&row.look(place))).count();
+            !dated.contains(&place) && count(&[Look::Number, Look::Digits]) > count(&[Look::Word])
+        };
+        let start = above.last().map_or(offset, after);
         let mut section = Self {
             body: start..start,
-            table,
+            table: 0,
+            start: offset + above.last().map_or(0, |row| row.extent.start as u64),
             names,
-            ids: Vec::new(),
+            ids: vec![0; width],
+            numeric: (0..width).filter(is_numeric).collect(),
             dated,
             filled: data.get(data.len() / 2).map_or(width, |row| row.filled()),
             titles,
             footers: NonDataRows::default(),
         };
-        section.ids = (0..width).map(|place| section.id(place, columns)).collect();
+        for row in rows.iter().take(if header.is_some() { MOST_CAPTIONS } else { 0 }) {
+            if section.is_caption(sample, row) {
+                section.titles.add(non_data_row(sample, row, offset));
+                section.body = after(row)..after(row);
+            } else if row.filled() > 0 {
+                break;
+            }
+        }
         section
+    }
+
+    /// Gives its columns their ids, as those of `table`.
+    pub fn register(&mut self, table: usize, columns: &Columns) {
+        self.table = table;
+        self.ids = (0..self.ids.len()).map(|place| self.id(place, columns)).collect();
+    }
+
+    /// Whether a row has no date, and labels where the data has numbers, as one of units does.
+    /// It is no data if it stands beside a header.
+    pub fn is_caption(&self, sample: &Sample<'_>, row: &Row) -> bool {
+        let count = |looks: &[Look]| {
+            self.numeric.iter().filter(|&&place| looks.contains(&row.look(place))).count()
+        };
+        let names_format = |&place: &usize| {
+            let text = sample.text(row, place);
+            text.starts_with(['(', '[']) || Header::new(&text).stated_order.is_some()
+        };
+        let has_no_date = |&place: &usize| match row.look(place) {
+            Look::Missing => true,
+            Look::Word | Look::Other => {
+                let text = sample.text(row, place);
+                !text.starts_with(char::is_numeric) && near_miss(text.as_bytes()).is_none()
+            }
+            _ => false,
+        };
+        let (labels, numbers) =
+            (count(&[Look::Word, Look::Other]), count(&[Look::Number, Look::Digits]));
+        !self.dated.is_empty()
+            && self.dated.iter().all(has_no_date)
+            && (labels > 2 * numbers || numbers == 0 && self.dated.iter().any(names_format))
     }
 
     /// The id of the column at `place`, which rows longer than the first ones may have.
@@ -120,24 +168,17 @@ impl Section {
     pub fn has_date(&self, sample: &Sample<'_>, row: &Row) -> bool {
         self.dated.iter().any(|&place| {
             let text = sample.text(row, place);
-            let numbers =
-                text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty()).count();
-            let first_word = text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-            let starts_as_date = first_word.is_empty()
-                || names::look_up(first_word).is_some_and(|word| word.languages() != 0);
-            let is_amount = numbers <= 1 + usize::from(text.contains(['.', ',']))
-                && !text.contains(char::is_alphabetic)
-                && is_total(&sample.first_text(row));
+            let is_total = || is_total(&sample.first_text(row));
+            let is_near = || near_miss(text.as_bytes()).is_some();
             match row.look(place) {
                 Look::Date | Look::NearDate => true,
                 Look::Missing => false,
-                Look::Digits => !is_total(&sample.first_text(row)),
-                Look::Word => starts_as_date && numbers >= 2,
-                Look::Other => {
-                    !is_amount
-                        && (starts_as_date
-                            || text.split_whitespace().count() <= 3 && !is_label(first_word))
+                Look::Digits | Look::Number => !is_total(),
+                Look::Word => is_near() && !is_label(&text),
+                Look::Other if text.starts_with(char::is_alphabetic) => {
+                    is_near() && !is_label(&text)
                 }
+                Look::Other => is_near() || !is_total(),
             }
         })
     }
@@ -233,7 +274,9 @@ pub fn first_dates<'r>(sample: &Sample<'_>, rows: &'r [Row]) -> (Vec<usize>, Vec
     };
     (
         places
-            .filter(|&place| count(place, &[look]) > count(place, &[Look::Word, Look::Other]))
+            .filter(|&place| {
+                count(place, &[look]) > count(place, &[Look::Word, Look::Number, Look::Other])
+            })
             .collect(),
         data,
     )

@@ -6,10 +6,10 @@ use super::delimiter::is_line_break;
 use super::fields::{self, Fields};
 use super::section::Section;
 use super::{Csv, errors};
-use crate::dates::cell::{self, Look};
+use crate::dates::cell::Look;
 use crate::limits;
 use crate::tables::columns::Columns;
-use crate::tables::container::{Cell, CellList, Chunk, Malformed, Need};
+use crate::tables::container::{Cell, CellList, Chunk, MOST_BREAKS, Malformed, Need};
 
 impl Csv {
     pub(super) fn split_rows(
@@ -26,9 +26,15 @@ impl Csv {
         let mut fields = Fields::new(bytes, self.delimiter);
         // The current row's start, and the start of the blank rows just before it.
         let (mut row, mut gap) = (0, None);
+        // The start of the row before it, and the place of the last field.
+        let (mut row_before, mut last_place) = (0, needs.len() - 1);
         for (place, field) in &mut fields {
+            let ended_at = std::mem::replace(&mut last_place, place);
             if place == 0 {
-                row = field.start;
+                if ended_at + 1 != needs.len() || first_dated.is_none() {
+                    self.note_header(bytes, [row_before, row], cells);
+                }
+                (row_before, row) = (row, field.start);
                 if field.is_empty() || gap.is_some() {
                     gap = self.start_odd_row(bytes, row, gap, section, cells);
                 } else {
@@ -54,7 +60,7 @@ impl Csv {
                 && Some(place) == first_dated
                 && !bytes[text.clone()].iter().any(u8::is_ascii_digit)
             {
-                cells.breaks.push(row);
+                self.note_header(bytes, [row_before, row], cells);
             }
             cells.cells.push(cell_at(column, row, text));
         }
@@ -65,6 +71,21 @@ impl Csv {
         }
         cells.breaks.extend(gap.filter(|_| !chunk.is_last));
         Ok(())
+    }
+
+    /// Has a table looked for at the second of two `rows`, unless a number stands in it. The first
+    /// may be its title.
+    #[cold]
+    fn note_header(&self, bytes: &[u8], rows: [usize; 2], cells: &mut CellList<'_>) {
+        if cells.breaks.len() >= MOST_BREAKS {
+            return;
+        }
+        let text = &bytes[rows[1]..];
+        let own = Fields::new(text, self.delimiter).zip(0..).take_while(|((at, _), n)| at == n);
+        let mut starts = own.map(|((_, field), _)| text[fields::content(text, field)].first());
+        if !starts.any(|first| first.is_some_and(u8::is_ascii_digit)) {
+            cells.breaks.extend(rows);
+        }
     }
 
     /// Starts a row that may be blank, or that follows the blank rows which start at `gap`.
@@ -126,9 +147,7 @@ impl Csv {
     fn has_rows(&self, field: &[u8], section: &Section) -> bool {
         let count = |byte| memchr::memchr_iter(byte, field).count();
         let delimiters = if section.ids.len() == 1 { 0 } else { count(self.delimiter.0) };
-        let is_date = |piece: &[u8]| {
-            cell::parse(piece).is_ok_and(|cell| matches!(cell.form, cell::ast::Form::Parts { .. }))
-        };
+        let is_date = |piece: &[u8]| Look::of(piece) == Look::Date;
         count(b'\n') > 0
             && delimiters == count(b'\n') * (section.ids.len() - 1)
             && field.split(|&byte| self.delimiter.ends_field(byte)).any(is_date)

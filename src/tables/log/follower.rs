@@ -1,11 +1,9 @@
-//! What follows a stamp: the rules `joint`, `separator` and `day-part-*` of `grammar/log.abnf`.
+//! What follows a stamp: the rules `joint` and `separator` of `grammar/log.abnf`.
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, one_of, satisfy};
-use nom::combinator::opt;
-use nom::multi::fold_many_m_n;
+use nom::bytes::complete::{tag, take_while};
+use nom::character::complete::{char, satisfy};
 use nom::sequence::{preceded, terminated};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,18 +48,4 @@ impl Follower {
             _ => self == usual,
         }
     }
-}
-
-/// Whether `rest` starts as ` da tarde - ` does after `6:02`.
-pub fn is_day_part_after(rest: &[u8]) -> bool {
-    let is_small = |byte: u8| byte.is_ascii_lowercase() || byte == b'.' || !byte.is_ascii();
-    let words = fold_many_m_n(1, 3, (char(' '), take_while1(is_small)), || (), |(), _| ());
-    (words, take_while(|byte| byte == b' '), one_of::<_, _, ()>("-]")).parse(rest).is_ok()
-}
-
-/// Whether `rest` starts as ` 晚上8:02` does after a date.
-pub fn is_day_part_before(rest: &[u8]) -> bool {
-    let digits = |fewest| take_while_m_n(fewest, 2, |byte: u8| byte.is_ascii_digit());
-    let word = (char(' '), take_while1(|byte: u8| !byte.is_ascii()), take_while(|b| b == b' '));
-    (opt(char::<_, ()>(',')), word, digits(1), char(':'), digits(2)).parse(rest).is_ok()
 }

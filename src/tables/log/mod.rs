@@ -1,6 +1,9 @@
-//! Logs and chat exports. The one column is the stamp that stands at the same place in its lines.
+//! Logs, chat exports and tables that spaces align. A column is the stamps that stand at one place
+//! in their lines.
 
+mod aligned;
 mod cache;
+mod column;
 mod errors;
 pub mod follower;
 pub mod place;
@@ -10,19 +13,19 @@ mod times;
 mod typo;
 pub mod unflagged;
 
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use self::cache::StampCache;
-use self::follower::Follower;
-use self::stamp::{Certainty, Ending, Finder, Precision, Stamp};
+use self::column::{AtPlace, StampColumn};
+use self::place::Place;
+use self::stamp::Finder;
 use self::style::Style;
 use self::times::{has_time, lines};
 use super::columns::{ColumnName, Columns, FileColumn};
 use super::container::{Cell, CellList, Chunk, Container, Malformed, NonDataRows, Structure};
 use super::head::Head;
-use super::overrides::Kind;
+use super::overrides::{Kind, Overrides};
 use super::parallel::lock;
 use super::store::Store;
 use crate::dates::cell::LONGEST;
@@ -32,109 +35,118 @@ use crate::{Error, limits};
 /// Lines of one chunk that are searched for a stamp out of place, as the search is slow.
 const MOST_SEARCHES: usize = 4;
 
+/// The name of a log's one column.
+const STAMP: &str = "stamp";
+
 pub struct Log {
     body: Range<u64>,
-    column: u32,
-    style: Style,
+    /// Never empty.
+    columns: Vec<StampColumn>,
     format: Option<GivenFormat>,
-    /// A thread takes one for each chunk, and puts it back.
-    caches: Mutex<Vec<StampCache>>,
+    /// A thread takes one for each column, and puts them back after its chunk.
+    caches: Mutex<Vec<Vec<StampCache>>>,
     /// The first date that is nearly a stamp, but stays.
     near_miss: Mutex<Option<(u64, String)>>,
-}
-
-/// What stands at the stamps' place in a line.
-enum AtPlace {
-    /// Its length. It may be mistyped.
-    Stamp(usize),
-    /// A date that is not placed, written or followed as the stamps are.
-    OtherDate(Range<usize>),
-    Nothing,
 }
 
 impl Log {
     pub fn open(
         store: &Store,
         head: &Head,
-        format: Option<&GivenFormat>,
+        overrides: &Overrides<'_>,
         columns: &Columns,
     ) -> Result<Self, Malformed> {
-        let start = head.chunk().offset;
-        let style_of = |head: &Head| {
+        let (start, format) = (head.chunk().offset, overrides.format);
+        let styles_of = |head: &Head| -> Vec<(String, Style)> {
             let lines = head.whole_lines();
-            Style::detect(lines, Finder { encoding: lines.encoding, format, edge: None })
+            let finder = Finder { encoding: lines.encoding, format, edge: None };
+            let wants_log = overrides.columns.iter().any(|name| name == STAMP);
+            let aligned = if wants_log { Vec::new() } else { aligned::columns(lines, finder) };
+            let style = |name, place| Some((name, Style::detect(lines, finder, place)?));
+            match &aligned[..] {
+                [] => style(STAMP.to_owned(), None).into_iter().collect(),
+                all => all
+                    .iter()
+                    .filter_map(|(name, place)| style(name.clone(), Some(place)))
+                    .collect(),
+            }
         };
-        let style = match style_of(head) {
-            Some(style) => style,
-            None => style_of(&Head::read(store, start, limits::ROW_BYTES)?)
-                .ok_or_else(|| errors::no_stamp(head.whole_lines(), format))?,
+        let mut styles = styles_of(head);
+        if styles.is_empty() {
+            styles = styles_of(&Head::read(store, start, limits::ROW_BYTES)?);
+        }
+        if styles.is_empty() {
+            return Err(errors::no_stamp(head.whole_lines(), format));
+        }
+        columns.clear();
+        let is_chosen = styles.len() == 1;
+        let column = |((name, style), number)| {
+            let name = ColumnName { number: Some(number), name };
+            StampColumn {
+                id: columns.id(FileColumn { name, table: 0, offset: start, is_chosen }),
+                style,
+            }
         };
-        let name = ColumnName { number: Some(1), name: "stamp".to_owned() };
         Ok(Self {
             body: start..store.length(),
-            column: columns.id(FileColumn { name, table: 0, offset: start, is_chosen: true }),
-            style,
+            columns: styles.into_iter().zip(1..).map(column).collect(),
             format: format.cloned(),
             caches: Mutex::default(),
             near_miss: Mutex::default(),
         })
     }
 
-    /// `bytes` and `raw` are the rest of a line, as a chunk has them.
-    fn find(
+    /// Puts the stamps of a line of a log into `found`. Returns a date that is nearly one.
+    #[inline]
+    fn split_line(
         &self,
         finder: Finder<'_>,
-        bytes: &[u8],
-        raw: &[u8],
-        cache: &mut StampCache,
-    ) -> AtPlace {
-        let style = &self.style;
-        let mistyped = || {
-            let may_end = |end: usize| Follower::of(&bytes[end..]).fits(style.edge.follower);
-            let near = style.outlines.iter().filter_map(|outline| outline.nearest(bytes, may_end));
-            near.min_by_key(|&(edits, length)| (edits, Reverse(length))).map(|(_, length)| length)
-        };
-        let Some(stamp) = finder.at_start(raw) else {
-            // A sound stamp after one word more is out of place, and has no typo.
-            let Some(length) = mistyped() else { return AtPlace::Nothing };
-            let is_shifted = |&(at, stamp): &(usize, Stamp)| {
-                at + stamp.length == length && stamp.precision >= style.precision
-            };
-            let shifted = finder.in_line(&bytes[..length], &raw[..length]).filter(is_shifted);
-            return shifted
-                .map_or(AtPlace::Stamp(length), |(at, _)| AtPlace::OtherDate(at..length));
-        };
-        // `09:00:01 PM: suspend` among stamps without `PM` may be either time.
-        if stamp.ending == Ending::Meridiem && stamp.ending > style.edge.allowed(stamp.follower) {
-            return AtPlace::OtherDate(0..stamp.length);
-        }
-        let is_clear = stamp.certainty == Certainty::Clear;
-        let has_time = stamp.precision > Precision::Day;
-        let fits = stamp.follower.fits(style.edge.follower)
-            && if style.precision > Precision::Day { has_time } else { is_clear };
-        if fits && stamp.precision >= style.precision {
-            // A word for the half of the day may follow where most stamps have one.
-            let may_go_on =
-                stamp.ending < Ending::Meridiem && style.edge.ending >= Ending::Meridiem;
-            if self.format.is_none() && !may_go_on {
-                cache.add(raw, stamp);
+        [bytes, raw]: [&[u8]; 2],
+        caches: &mut [StampCache],
+        found: &mut Vec<(u32, Range<usize>)>,
+    ) -> Option<Range<usize>> {
+        let mut missed = None;
+        for (column, cache) in self.columns.iter().zip(caches) {
+            for place in &column.style.places {
+                let Some(at) = place.in_line(bytes) else { continue };
+                let rest = at..at + place.reach(&bytes[at..]);
+                match column.at_start(finder, &bytes[rest.clone()], &raw[rest], cache) {
+                    AtPlace::Stamp(length) if found.last().is_none_or(|last| last.1.end <= at) => {
+                        found.push((column.id, at..at + length));
+                        break;
+                    }
+                    AtPlace::OtherDate(date) => missed = Some(at + date.start..at + date.end),
+                    _ => {}
+                }
             }
-            return AtPlace::Stamp(stamp.length);
         }
-        // The grammar may have stopped short at a typo.
-        match mistyped().filter(|&length| length >= stamp.length) {
-            Some(length) => AtPlace::Stamp(length),
-            None if fits => AtPlace::Stamp(stamp.length),
-            None if is_clear => AtPlace::OtherDate(0..stamp.length),
-            None => AtPlace::Nothing,
-        }
+        missed.filter(|_| found.len() < self.columns.len())
     }
 
-    /// A stamp like the others, anywhere in a line that has none at their place.
-    fn out_of_place(&self, finder: Finder<'_>, bytes: &[u8], raw: &[u8]) -> Option<Range<usize>> {
-        let (at, stamp) = finder.in_line(bytes, raw)?;
-        (stamp.precision >= self.style.precision && stamp.follower.fits(self.style.edge.follower))
-            .then_some(at..at + stamp.length)
+    /// The same for a line of a table in which a column has no stamp. A long field may have
+    /// pushed the dates aside, and then they go by their order.
+    fn split_shifted_line(
+        &self,
+        finder: Finder<'_>,
+        [bytes, raw]: [&[u8]; 2],
+        caches: &mut [StampCache],
+        found: &mut Vec<(u32, Range<usize>)>,
+    ) -> Option<Range<usize>> {
+        let dates = aligned::dates(finder, bytes, raw);
+        let has_gap =
+            || self.columns.iter().any(|column| column.style.places[0].in_line(bytes).is_none());
+        if dates.len() == self.columns.len() && !has_gap() {
+            found.clear();
+            for ((column, cache), date) in self.columns.iter().zip(caches).zip(&dates) {
+                let rest = date.start..date.start + place::field(&bytes[date.start..]);
+                if let AtPlace::Stamp(length) =
+                    column.at_start(finder, &bytes[rest.clone()], &raw[rest], cache)
+                {
+                    found.push((column.id, date.start..date.end.min(date.start + length)));
+                }
+            }
+        }
+        dates.into_iter().find(|date| found.iter().all(|(_, own)| own.start != date.start))
     }
 
     fn note_near_miss(&self, chunk: Chunk<'_>, date: Range<usize>) {
@@ -172,47 +184,48 @@ impl Container for Log {
         _: &Columns,
         cells: &mut CellList<'_>,
     ) -> Result<(), Malformed> {
-        let (format, edge) = (self.format.as_ref(), Some(self.style.edge));
-        let finder = Finder { encoding: chunk.encoding, format, edge };
-        let mut cache = lock(&self.caches).pop().unwrap_or_default();
+        let finder = Finder { encoding: chunk.encoding, format: self.format.as_ref(), edge: None };
+        let mut caches = lock(&self.caches).pop().unwrap_or_default();
+        caches.resize_with(self.columns.len(), StampCache::default);
+        let is_aligned = matches!(self.columns[0].style.places[0], Place::Under(..));
         let is_noted = lock(&self.near_miss).as_ref().is_some_and(|miss| miss.0 < chunk.offset);
         let (mut searches, mut near_miss) = (if is_noted { 0 } else { MOST_SEARCHES }, None);
-        'lines: for line in lines(chunk.bytes) {
+        let mut found = Vec::new();
+        for line in lines(chunk.bytes) {
             cells.start_row();
-            let (bytes, raw) = (&chunk.bytes[line.clone()], &chunk.raw[line.clone()]);
-            let mut missed = None;
-            for at in self.style.places.iter().filter_map(|place| place.in_line(bytes)) {
-                let found = match cache.find(&raw[at..], self.style.edge.follower) {
-                    Some(length) => AtPlace::Stamp(length),
-                    None => self.find(finder, &bytes[at..], &raw[at..], &mut cache),
-                };
-                match found {
-                    AtPlace::Stamp(length) => {
-                        let (column, row) = (self.column, line.start as u32);
-                        let (start, end) = (row + at as u32, row + (at + length) as u32);
-                        if cells.wants(column) {
-                            cells.cells.push(Cell { column, row, start, end, is_escaped: false });
-                        }
-                        continue 'lines;
-                    }
-                    AtPlace::OtherDate(date) => missed = Some(at + date.start..at + date.end),
-                    AtPlace::Nothing => {}
+            let both @ [bytes, raw] = [chunk.bytes, chunk.raw].map(|text| &text[line.clone()]);
+            let mut missed = self.split_line(finder, both, &mut caches, &mut found);
+            if found.len() < self.columns.len() {
+                if is_aligned {
+                    missed =
+                        self.split_shifted_line(finder, both, &mut caches, &mut found).or(missed);
+                } else if missed.is_none()
+                    && searches > 0
+                    && (self.format.is_some() || has_time(bytes))
+                {
+                    (searches, missed) =
+                        (searches - 1, self.columns[0].out_of_place(finder, bytes, raw));
                 }
             }
-            if missed.is_none() && searches > 0 && (format.is_some() || has_time(bytes)) {
-                (searches, missed) = (searches - 1, self.out_of_place(finder, bytes, raw));
+            for (column, stamp) in found.drain(..) {
+                let row = line.start as u32;
+                let (start, end) = (row + stamp.start as u32, row + stamp.end as u32);
+                if cells.wants(column) {
+                    cells.cells.push(Cell { column, row, start, end, is_escaped: false });
+                }
             }
             near_miss = near_miss.or(missed.map(|at| line.start + at.start..line.start + at.end));
         }
         near_miss.into_iter().for_each(|date| self.note_near_miss(chunk, date));
-        lock(&self.caches).push(cache);
+        lock(&self.caches).push(caches);
         Ok(())
     }
 
     fn is_in_odd_row(&self, store: &Store, offset: u64) -> Result<bool, Error> {
-        let (format, edge) = (self.format.as_ref(), Some(self.style.edge));
-        let finder = Finder { encoding: store.encoding(), format, edge };
-        let stamp = finder.at_start(&store.read(offset, LONGEST)?);
-        Ok(stamp.is_some_and(|stamp| stamp.precision != self.style.precision))
+        let [column] = &self.columns[..] else { return Ok(false) };
+        let finder =
+            Finder { encoding: store.encoding(), format: self.format.as_ref(), edge: None };
+        let stamp = column.finder(finder).at_start(&store.read(offset, LONGEST)?);
+        Ok(stamp.is_some_and(|stamp| stamp.precision != column.style.precision))
     }
 }

@@ -1,5 +1,7 @@
 //! Where in its line a stamp starts: the rule `lead` of `grammar/log.abnf`.
 
+use std::ops::Range;
+
 use bstr::ByteSlice;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while, take_while1};
@@ -8,6 +10,8 @@ use nom::combinator::{opt, peek};
 use nom::multi::{fold_many_m_n, many0_count};
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
+
+use crate::dates::cell::LONGEST;
 
 type Parsed<'a> = IResult<&'a [u8], (), ()>;
 
@@ -25,6 +29,8 @@ pub enum Place {
     Words(usize),
     /// After this many characters, of which the last is a space.
     Column(usize),
+    /// At the first word that reaches into these characters: a column of an aligned table.
+    Under(usize, usize),
 }
 
 impl Place {
@@ -37,9 +43,16 @@ impl Place {
             Self::After(cue, earlier) => after_cue(line, cue, *earlier),
             Self::Words(count) => after_words(line, *count),
             Self::Column(count) => in_column(line, *count),
+            Self::Under(start, end) => return under(line, *start..*end),
         }
         .ok()?;
         Some(line.len() - rest.len())
+    }
+
+    /// How far into `rest`, which starts here, a stamp may reach.
+    #[inline]
+    pub fn reach(&self, rest: &[u8]) -> usize {
+        if let Self::Under(..) = self { field(rest) } else { rest.len() }
     }
 
     /// Each way to describe the offset `at` of `line`.
@@ -111,6 +124,19 @@ fn in_column(line: &[u8], count: usize) -> Parsed<'_> {
     let at =
         line.char_indices().nth(count).map(|(at, ..)| at).filter(|&at| line[..at].ends_with(b" "));
     at.map(|at| (&line[at..], ())).ok_or(nom::Err::Error(()))
+}
+
+fn under(line: &[u8], characters: Range<usize>) -> Option<usize> {
+    let mut own = line.char_indices().take(characters.end).skip(characters.start);
+    let (at, ..) = own.find(|&(at, ..)| !is_blank(line[at]))?;
+    Some(line[..at].iter().rposition(|&byte| is_blank(byte)).map_or(0, |blank| blank + 1))
+}
+
+/// The length of the field at the start of `text`, in an aligned table. Two spaces end it, but for
+/// those of `Apr  3`.
+pub fn field(text: &[u8]) -> usize {
+    let first_digit = text.iter().take(LONGEST).position(u8::is_ascii_digit).unwrap_or(0);
+    text[first_digit..].find("  ").map_or(text.len(), |gap| first_digit + gap)
 }
 
 fn is_blank(byte: u8) -> bool {

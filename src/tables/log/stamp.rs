@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8};
 
-use super::follower::{Follower, is_day_part_after, is_day_part_before};
+use super::follower::Follower;
 use super::place::{REACH, visible_end};
 use crate::dates::cell::ast::{Cell, Form, Part};
 use crate::dates::cell::names::{Word, look_up_half};
 use crate::dates::cell::{self, LONGEST, with_ascii_digits};
 use crate::dates::infer::{GivenFormat, Spelling};
+use crate::source::Span;
 
 /// A smaller number in a log is a count or an id, and not a time since 1970.
 const TIMESTAMP_DIGITS: usize = 9;
@@ -147,7 +148,7 @@ impl Finder<'_> {
             }),
             ending: loose_parts(&cell, text).last().map_or(Ending::Date, |(part, _)| part),
             ends_in_date: clock.is_none_or(|clock| clock.span.start() == 0),
-            has_unknown_half: has_unknown_half(&whole, rest),
+            has_unknown_half: has_unknown_half(&whole, text),
             foreign_half: clock.and_then(|clock| {
                 let span = clock.meridiem?.1;
                 let word = &text[span.range()];
@@ -251,11 +252,24 @@ fn is_english(half: &[u8]) -> bool {
     letters.clone().eq(*b"am") || letters.eq(*b"pm")
 }
 
-fn has_unknown_half(cell: &Cell, rest: &[u8]) -> bool {
-    let Some(clock) = cell.clock else { return is_day_part_before(rest) };
+/// Whether `text` goes on as in `晚上8:02` or `6:02 da tarde - `.
+fn has_unknown_half(cell: &Cell, text: &[u8]) -> bool {
+    let Some(clock) = cell.clock else {
+        let rest = text[cell.span.end()..].trim_start_with(|mark| ", ".contains(mark));
+        let word = cell::unread_clock(rest).and_then(|clock| clock.before);
+        return word.is_some_and(|word| !rest[word.range()].iter().any(u8::is_ascii));
+    };
+    let rest = &text[clock.span.start()..];
+    let is_part_of_day = |words: Span| {
+        !rest[words.range()].iter().any(u8::is_ascii_uppercase)
+            && matches!(rest[words.end()..].trim_ascii_start(), [b'-' | b']', ..])
+    };
     // The level in `09:00:01 info - ` is no part of the day.
     let is_like_chat = clock.hour.span.len() == 1 || clock.second.is_none();
-    clock.meridiem.is_none() && clock.hour.value <= 12 && is_like_chat && is_day_part_after(rest)
+    clock.meridiem.is_none()
+        && clock.hour.value <= 12
+        && is_like_chat
+        && cell::unread_clock(rest).and_then(|clock| clock.after).is_some_and(is_part_of_day)
 }
 
 /// The shortest start of `text` that `format` reads and that ends a word.

@@ -30,6 +30,8 @@ pub struct Style {
     pub outlines: Vec<Outline>,
     /// The first stamp, in the head.
     pub first: Range<usize>,
+    /// The part of the first lines with a digit that have a stamp.
+    pub share: f64,
 }
 
 /// The first date of a line.
@@ -55,15 +57,20 @@ impl FirstDate {
 }
 
 impl Style {
-    /// `None` if the lines of `head` have no stamps.
-    pub fn detect(head: Chunk<'_>, finder: Finder<'_>) -> Option<Self> {
-        let (first_dates, lines) = first_dates(head, finder);
-        let (places, mut found) = commonest_place(&first_dates, lines)?;
+    /// `None` if the lines of `head` have no stamps. Without a `place`, it is the commonest.
+    pub fn detect(head: Chunk<'_>, finder: Finder<'_>, place: Option<&Place>) -> Option<Self> {
+        let (first_dates, lines) = first_dates(head, finder, place);
+        let (places, mut found) = match place {
+            Some(place) => {
+                first_dates.first().map(|_| (vec![place.clone()], first_dates.iter().collect()))
+            }
+            None => commonest_place(&first_dates, lines),
+        }?;
         if finder.edge.is_none()
             && let Some(ending) = earlier_ending(head, &found)
         {
             let edge = Some(Edge { ending, follower: Follower::Other });
-            return Self::detect(head, Finder { edge, ..finder });
+            return Self::detect(head, Finder { edge, ..finder }, place);
         }
         let has_time = commonest(&found, |stamp| stamp.precision > Precision::Day);
         found.retain(|one| (one.stamp.precision > Precision::Day) == has_time);
@@ -82,6 +89,7 @@ impl Style {
             precision: commonest(&found, |stamp| stamp.precision),
             outlines,
             first: extent(found[0]),
+            share: found.len() as f64 / lines as f64,
         })
     }
 }
@@ -145,7 +153,11 @@ fn have_two_marks<'a>(found: &[&FirstDate], rest: impl Fn(&FirstDate) -> &'a [u8
 }
 
 /// The dates of the first lines, and how many lines were searched.
-fn first_dates(head: Chunk<'_>, finder: Finder<'_>) -> (Vec<FirstDate>, usize) {
+fn first_dates(
+    head: Chunk<'_>,
+    finder: Finder<'_>,
+    place: Option<&Place>,
+) -> (Vec<FirstDate>, usize) {
     let has_digit = |line: &Range<usize>| {
         head.bytes[line.clone()].iter().any(|byte| byte.is_ascii_digit() || !byte.is_ascii())
     };
@@ -153,7 +165,14 @@ fn first_dates(head: Chunk<'_>, finder: Finder<'_>) -> (Vec<FirstDate>, usize) {
     for line in lines(head.bytes).filter(has_digit).take(MOST_LINES) {
         count += 1;
         let bytes = &head.bytes[line.clone()];
-        let Some((at, stamp)) = finder.in_line(bytes, &head.raw[line.clone()]) else { continue };
+        let raw = &head.raw[line.clone()];
+        let found = match place {
+            Some(place) => place.in_line(bytes).and_then(|at| {
+                Some((at, finder.at_start(&raw[at..at + place.reach(&bytes[at..])])?))
+            }),
+            None => finder.in_line(bytes, raw),
+        };
+        let Some((at, stamp)) = found else { continue };
         let places = Place::all_of(bytes, at);
         let is_weak = stamp.precision == Precision::Day
             && !matches!(places[..], [Place::Start(_), ..])

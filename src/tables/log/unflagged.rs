@@ -1,8 +1,10 @@
-//! Notices a log or a chat export that is given as if it were a table.
+//! Recognises a log, a chat export or an aligned table by its content.
 
 use std::ops::Range;
 
+use super::aligned;
 use super::follower::Follower;
+use super::place::Place;
 use super::stamp::{Finder, Precision};
 use super::style::Style;
 use super::times::lines;
@@ -84,24 +86,41 @@ fn has_header(head: Chunk<'_>, first: usize) -> bool {
     })
 }
 
+/// Whether a file that is no sure table has stamps in running text, or dates that spaces align.
+pub fn has_stamps(head: Chunk<'_>, format: Option<&GivenFormat>) -> bool {
+    let finder = Finder { encoding: head.encoding, format, edge: None };
+    let Some(style) = Style::detect(head, finder, None) else {
+        return partial_stamp(head).is_some();
+    };
+    // Prose and programs have a date here and there.
+    let least = match (style.precision, &style.places[0]) {
+        (Precision::Day, Place::Start(_)) => 0.2,
+        (Precision::Day, _) => 0.6,
+        _ => 0.03,
+    };
+    is_in_running_text(head, &style)
+        && (style.share >= least || !aligned::columns(head, finder).is_empty())
+}
+
 /// Advice for a file that has no date column as CSV, but has stamps.
 pub fn advice(head: Chunk<'_>, format: Option<&GivenFormat>) -> Option<String> {
-    let stamp = &head.raw[first_stamp(head, format)?];
-    let stamp = shorten(&*head.encoding.decode_without_bom_handling(stamp).0);
+    let finder = Finder { encoding: head.encoding, format, edge: None };
+    let first = match Style::detect(head, finder, None) {
+        Some(style) => is_in_running_text(head, &style).then_some(style.first)?,
+        None => partial_stamp(head)?,
+    };
+    let stamp = shorten(&*head.encoding.decode_without_bom_handling(&head.raw[first]).0);
     Some(format!(
         "if this is a log or a chat export, with stamps such as `{stamp}`, say --input text"
     ))
 }
 
-/// The first stamp that `--input text` would find or complain of, as a range of `head`.
-fn first_stamp(head: Chunk<'_>, format: Option<&GivenFormat>) -> Option<Range<usize>> {
-    let finder = Finder { encoding: head.encoding, format, edge: None };
-    let Some(style) = Style::detect(head, finder) else { return partial_stamp(head) };
+/// Whether the first stamp is no field of its own.
+fn is_in_running_text(head: Chunk<'_>, style: &Style) -> bool {
     let after = head.bytes.get(style.first.end);
     let before = head.bytes[..style.first.start].last();
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| b",;\t|\"\r\n".contains(byte));
-    let line = lines(head.bytes).find(|line| line.contains(&style.first.start))?;
     // Quotes alone do not make a cell, as `time="…"` shows.
-    let has_key = head.bytes[line.start..style.first.start].ends_with(b"=\"");
-    (has_key || !is_edge(before) || !is_edge(after)).then_some(style.first)
+    let has_key = matches!(head.bytes[..style.first.start], [.., last, b'=', b'"'] if last.is_ascii_alphanumeric());
+    has_key || !is_edge(before) || !is_edge(after)
 }

@@ -8,7 +8,7 @@ use crate::dates::notes::note::text;
 use crate::dates::notes::{Note, Text, phrases};
 use crate::limits;
 use crate::report::{Code, counted};
-use crate::tables::layout::format_name;
+use crate::tables::layout::rule::format_name;
 use crate::tables::overrides::Kind;
 use crate::tables::target::Target;
 use crate::tables::wording::Wording;

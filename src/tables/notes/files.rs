@@ -2,7 +2,7 @@
 
 use crate::dates::infer::Witness;
 use crate::dates::notes::Note;
-use crate::dates::notes::SettingName::{Column, NoHeader, Skip};
+use crate::dates::notes::SettingName::{Column, From, NoHeader, Skip};
 use crate::dates::notes::note::text;
 use crate::report::{Class, Code, Message, counted, shorten};
 use crate::tables::judgement::JudgedFile;
@@ -14,7 +14,9 @@ impl Wording<'_> {
     /// The warnings about the files and their date columns, and remarks on what is no data.
     pub fn warnings(&self) -> Result<Vec<Message>, Error> {
         let files = &self.judgement.files;
-        let of_columns = self.subjects.taken().flat_map(|column| self.subjects.warnings(column));
+        let of_columns = self.subjects.taken().flat_map(|column| {
+            self.subjects.warnings(column).into_iter().chain(unread_clock(self, column))
+        });
         let warnings = files.iter().flat_map(of_structure).chain(of_columns);
         let mut all = self.messages(warnings.take(limits::ERRORS_SHOWN))?;
         let kinds = [bare_formulas, hidden_cells, date_in_key, merged_keys, non_data];
@@ -52,6 +54,21 @@ fn of_structure(file: &JudgedFile<'_>) -> impl Iterator<Item = Note> + use<> {
             .with_help("their dates are left as they are; if the quote is a stray one, delete or double it")
     });
     in_title.into_iter().chain(in_field)
+}
+
+fn unread_clock(wording: &Wording<'_>, column: usize) -> Option<Note> {
+    let (cell, subjects) =
+        (wording.judgement.columns[column].unread_clock.as_ref()?, &wording.subjects);
+    let text = format!("some times in {} stay as they are written", subjects.all[column].label);
+    let note = Note::new(Code::DatesUnreadTime, text)
+        .quoting(cell, "not one known time of day, so only the date is converted");
+    Some(
+        note.with_help(text!(
+            "{} reads a whole cell of one form",
+            subjects.scoped(column, From.is("PATTERN"))
+        ))
+        .into_warning(),
+    )
 }
 
 fn non_data(wording: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {

@@ -1,12 +1,15 @@
 //! The columns that are not converted, and files that have no date column.
 
+use encoding_rs::UTF_8;
+
 use crate::dates::infer::Reason;
-use crate::dates::notes::SettingName::{Column, Delimiter, HeaderDates, Input, NoHeader};
+use crate::dates::notes::SettingName::{Column, Delimiter, Encoding, HeaderDates, Input, NoHeader};
 use crate::dates::notes::note::text;
 use crate::dates::notes::{Note, Text};
 use crate::report::{Code, counted};
 use crate::tables::open;
 use crate::tables::overrides::Kind;
+use crate::tables::store::Store;
 use crate::tables::wording::Wording;
 
 const MOST_LINES: usize = 6;
@@ -105,7 +108,14 @@ impl Wording<'_> {
                 Column
             ),
         };
-        let help = self.other_kind().into_iter().chain(self.header_dates()).chain([why]);
+        let is_guessed = |store: &&Store| store.is_encoding_guessed && store.encoding() != UTF_8;
+        let guessed = self.judgement.files.iter().map(|file| &file.table.store).find(is_guessed);
+        let encoding = guessed.map(|store| {
+            let name = store.encoding().name();
+            text!("the encoding was guessed to be {}; if that is wrong, say {}", name, Encoding)
+        });
+        let help =
+            self.other_kind().into_iter().chain(encoding).chain(self.header_dates()).chain([why]);
         help.fold(Note::new(Code::DatesNoDateColumn, "no column is mostly dates"), Note::with_help)
     }
 }

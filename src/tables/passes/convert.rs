@@ -2,30 +2,14 @@
 
 use std::ops::Range;
 
+use encoding_rs::UTF_8;
+
+use super::changes::{Change, Changes, Rewriting};
 use super::chunks::Worker;
 use crate::Error;
-use crate::dates::infer::{Inference, Parser, Policy};
 use crate::report::Code;
-use crate::tables::container::{Cell, CellList, Chunk, Need};
-use crate::tables::store;
+use crate::tables::container::{CellList, Chunk, Need};
 use crate::tables::table::Table;
-use crate::tables::target::Target;
-
-/// How one column is converted.
-pub struct ColumnRewriting<'a> {
-    pub id: u32,
-    pub inference: &'a Inference,
-    /// The id of the column that gives each row its century.
-    pub year_id: Option<u32>,
-}
-
-pub struct Rewriting<'a> {
-    pub columns: Vec<ColumnRewriting<'a>>,
-    /// It accepts the verdict of every column.
-    pub policy: Policy,
-    pub target: &'a Target,
-    pub empties_invalid: bool,
-}
 
 impl Table<'_> {
     /// Hands the converted table to `write`, piece by piece.
@@ -34,34 +18,18 @@ impl Table<'_> {
         rewriting: &Rewriting<'_>,
         write: &mut (dyn FnMut(&[u8]) -> Result<(), Error> + Send),
     ) -> Result<(), Error> {
-        let mut needs = vec![Need::Nothing; self.columns.count()];
-        let mut slots = vec![None; needs.len()];
-        for (slot, column) in rewriting.columns.iter().enumerate() {
-            slots[column.id as usize] = Some(slot as u32);
-            [column.id]
-                .into_iter()
-                .chain(column.year_id)
-                .for_each(|id| needs[id as usize] = Need::All);
-        }
+        let changes = Changes::new(self, rewriting)?;
         let special: [bool; 256] =
             std::array::from_fn(|byte| byte >= 0x80 || self.container.is_special(byte as u8));
         let is_plain = rewriting
             .target
             .alphabet()
             .is_some_and(|bytes| bytes.iter().all(|&byte| !special[usize::from(byte)]));
-        let parsers =
-            rewriting.columns.iter().map(|column| column.inference.resolve(rewriting.policy));
-        let parsers: Vec<_> = parsers.collect::<Option<_>>().ok_or_else(|| {
-            Error::new(Code::DatesUndecided, "the layout of a column is not settled")
-        })?;
         let start = || Converter {
             table: self,
-            rewriting,
-            slots: &slots,
+            changes: changes.clone(),
             special: (!is_plain).then_some(&special),
-            parsers: parsers.clone(),
-            cells: CellList::new(&needs, Need::Nothing),
-            text: Vec::new(),
+            cells: CellList::new(&changes.needs, Need::Nothing),
             out: Vec::new(),
             extent: 0..0,
         };
@@ -82,16 +50,10 @@ impl Table<'_> {
 
 struct Converter<'a> {
     table: &'a Table<'a>,
-    rewriting: &'a Rewriting<'a>,
-    /// By column id, its index in `parsers`.
-    slots: &'a [Option<u32>],
+    changes: Changes<'a>,
     /// The bytes that need care in a converted date, if the target can write any.
     special: Option<&'a [bool; 256]>,
-    /// This thread's own, as a parser caches.
-    parsers: Vec<Parser>,
     cells: CellList<'a>,
-    /// The last cell that had to be decoded.
-    text: Vec<u8>,
     out: Vec<u8>,
     /// The bytes of the file that `out` stands for.
     extent: Range<u64>,
@@ -127,8 +89,8 @@ impl Converter<'_> {
     fn write_usual(&mut self, raw: &[u8], start: usize, mut copied: usize) -> (usize, usize) {
         let cells = &self.cells.cells[start..];
         for (index, cell) in cells.iter().enumerate() {
-            let Some(slot) = self.slots[cell.column as usize] else { continue };
-            let parser = &mut self.parsers[slot as usize];
+            let Some(slot) = self.changes.slots[cell.column as usize] else { continue };
+            let parser = &mut self.changes.parsers[slot as usize];
             // A cell that needs decoding has no known shape as it stands, and so is left.
             let (false, Some((value, [0, 0]))) =
                 (cell.is_escaped, parser.read_usual(&raw[cell.range()]))
@@ -136,7 +98,7 @@ impl Converter<'_> {
                 return (start + index, copied);
             };
             append(&mut self.out, &raw[copied..], cell.start as usize - copied);
-            self.rewriting.target.write(&mut self.out, value);
+            self.changes.rewriting.target.write(&mut self.out, value);
             copied = cell.end as usize;
         }
         (start + cells.len(), copied)
@@ -146,43 +108,25 @@ impl Converter<'_> {
     fn write_any(&mut self, chunk: Chunk<'_>, index: usize, copied: usize) -> Result<usize, Error> {
         let (container, cells, out) = (&*self.table.container, &self.cells.cells, &mut self.out);
         let Some(&cell) = cells.get(index) else { return Ok(copied) };
-        let Some(slot) = self.slots[cell.column as usize] else { return Ok(copied) };
-        let ColumnRewriting { inference, year_id, .. } = &self.rewriting.columns[slot as usize];
-        // If the first pass found no invalid cell, one now means that the file has changed.
-        let (parser, has_invalid) =
-            (&mut self.parsers[slot as usize], !inference.invalid.is_empty());
-        let text = chunk.text(cell, container, &mut self.text);
-        parser.seek(chunk.offset + u64::from(cell.start));
-        let year =
-            || beside(cells, index, *year_id).map_or(&[][..], |year| &chunk.raw[year.range()]);
-        let (date, text) = match parser.read_usual(text).or_else(|| parser.read(text, year)) {
-            Some((value, margins)) => {
-                let date = within(chunk, cell, margins);
+        let Some((date, change)) = self.changes.of(chunk, cells, index)? else { return Ok(copied) };
+        let text = match change {
+            Change::Date(value) => {
                 let before = out.len();
                 append(out, &chunk.raw[copied..], date.start - copied);
                 let start = out.len();
-                self.rewriting.target.write(out, value);
-                let has_name = inference.precision.with_zone_name.is_some();
-                if has_name {
-                    out.extend_from_slice(parser.zone_name(text));
-                }
+                self.changes.rewriting.target.write(out, value);
                 let needs_care = |special: &[bool; 256]| {
                     out[start..].iter().any(|&byte| special[usize::from(byte)])
                 };
-                if !cell.is_escaped && !has_name && !self.special.is_some_and(needs_care) {
+                if !cell.is_escaped && !self.special.is_some_and(needs_care) {
                     return Ok(date.end);
                 }
-                let text = encoded(chunk, &out[start..])?;
+                let text = out.split_off(start);
                 out.truncate(before);
-                (date, Some(text))
+                Some(encoded(chunk, text)?)
             }
-            None if has_invalid && !self.rewriting.empties_invalid => return Ok(copied),
-            None if parser.fault(text).is_none() || container.is_non_data(chunk, cell) => {
-                return Ok(copied);
-            }
-            None if has_invalid && container.is_shifted(chunk, cell) => return Ok(copied),
-            None if has_invalid => (cell.range(), None),
-            None => return Err(store::changed()),
+            Change::Text(text) => Some(encoded(chunk, text)?),
+            Change::Emptied => None,
         };
         let (replaced, text) = container.rewrite(chunk, cell, date, text.as_deref());
         out.extend_from_slice(&chunk.raw[copied..replaced.start]);
@@ -191,30 +135,11 @@ impl Converter<'_> {
     }
 }
 
-/// The cell of `column` in the row of the cell at `index`.
-fn beside(cells: &[Cell], index: usize, column: Option<u32>) -> Option<Cell> {
-    // Rows within this one, as JSON has them, start later.
-    let row = cells[index].row;
-    let before = cells[..index].iter().rev().take_while(|cell| cell.row >= row);
-    let mut near = before.chain(&cells[index..]);
-    near.find(|cell| cell.row == row && Some(cell.column) == column).copied()
-}
-
-/// The bytes of `cell` within `margins`. Those are of its decoded text, so they must be ASCII here.
-#[inline(always)]
-fn within(chunk: Chunk<'_>, cell: Cell, margins: [u8; 2]) -> Range<usize> {
-    let Range { start, end } = cell.range();
-    if margins == [0, 0] || cell.is_escaped {
-        return start..end;
+fn encoded(chunk: Chunk<'_>, text: Vec<u8>) -> Result<Vec<u8>, Error> {
+    if chunk.encoding == UTF_8 {
+        return Ok(text);
     }
-    let inner = start + usize::from(margins[0])..end - usize::from(margins[1]);
-    let is_ascii =
-        chunk.bytes[start..inner.start].is_ascii() && chunk.bytes[inner.end..end].is_ascii();
-    if is_ascii { inner } else { start..end }
-}
-
-fn encoded(chunk: Chunk<'_>, text: &[u8]) -> Result<Vec<u8>, Error> {
-    match chunk.encoding.encode(&String::from_utf8_lossy(text)) {
+    match chunk.encoding.encode(&String::from_utf8_lossy(&text)) {
         (bytes, _, false) => Ok(bytes.into_owned()),
         _ => Err(Error::new(
             Code::InputEncoding,

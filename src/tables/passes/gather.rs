@@ -3,10 +3,13 @@
 //! Most of a table is plainly not dates. A column that starts with many values and no date is only
 //! sampled, and is read in full after all if the sample has dates.
 
+use std::collections::BTreeMap;
+
 use super::chunks::{Buffers, ChunkReader, Worker};
-use crate::dates::infer::{Evidence, Options};
+use crate::dates::cell::ast::Pieces;
+use crate::dates::infer::{Evidence, Options, Witness};
 use crate::tables::columns::FileColumn;
-use crate::tables::container::{CellList, Chunk, Need, NonDataRows};
+use crate::tables::container::{Cell, CellList, Chunk, MOST_BREAKS, Need, NonDataRows};
 use crate::tables::table::Table;
 use crate::{Error, limits};
 
@@ -19,9 +22,6 @@ const FEWEST_SAMPLED: u64 = 16;
 
 /// The probed rows are at most this part of the file, so that the sample of the rest is not tiny.
 const PROBED_PART: u64 = 8;
-
-/// Places in one file at which another table is looked for.
-const MOST_BREAKS: usize = 500;
 
 /// How a column is to be read.
 pub struct Request {
@@ -45,6 +45,8 @@ pub struct Gathered {
     pub non_data: NonDataRows,
     /// The offset of the first quoted field that seems to have swallowed rows.
     pub rows_in_field: Option<u64>,
+    /// By column id, the first cell of which only the date is read.
+    pub unread_clocks: BTreeMap<u32, Witness>,
     breaks: Vec<u64>,
 }
 
@@ -80,8 +82,10 @@ impl Table<'_> {
         }
         let has_changed =
             self.container.find_tables(&self.store, &self.columns, &gathered.breaks)?;
-        // The ids start again if the columns were cleared.
-        needs.truncate(self.columns.count());
+        if has_changed {
+            // The ids have started again.
+            needs.clear();
+        }
         Ok((!has_changed && !is_short).then_some(gathered))
     }
 
@@ -155,6 +159,12 @@ impl Gathered {
         self.rows.iter_mut().zip(other.rows).for_each(|(rows, more)| *rows += more);
         self.non_data.add(other.non_data);
         self.rows_in_field = self.rows_in_field.into_iter().chain(other.rows_in_field).min();
+        for (id, cell) in other.unread_clocks {
+            self.unread_clocks
+                .entry(id)
+                .and_modify(|own| *own = cell.clone().min(own.clone()))
+                .or_insert(cell);
+        }
         self.breaks.extend(other.breaks);
         self.breaks.sort_unstable();
         self.breaks.dedup();
@@ -208,6 +218,28 @@ impl<'a> Gatherer<'a> {
         }
         self.gathered.evidence[index] = evidence;
     }
+
+    /// Counts each date within `cell` as a cell of its own.
+    #[inline(never)]
+    fn push_pieces(&mut self, chunk: Chunk<'_>, cell: Cell, text: &[u8]) {
+        let Some(evidence) = &mut self.gathered.evidence[cell.column as usize] else { return };
+        let Some(pieces) = evidence.pieces(text) else { return };
+        let offset = chunk.offset + u64::from(cell.start);
+        for span in pieces.spans() {
+            let before = match cell.is_escaped {
+                true => self.table.container.written_length(&chunk.raw[cell.range()], span.start()),
+                false => {
+                    chunk.encoding.encode(&String::from_utf8_lossy(&text[..span.start()])).0.len()
+                }
+            };
+            evidence.push_unless(&text[span.range()], offset + before as u64, 1, |_| false);
+        }
+        if let Pieces::Date(_) = pieces {
+            let cell_text = || String::from_utf8_lossy(text).into_owned();
+            let witness = || Witness { input: self.input, row: offset, text: cell_text() };
+            self.gathered.unread_clocks.entry(cell.column).or_insert_with(witness);
+        }
+    }
 }
 
 impl<'a> Worker<'a> for Gatherer<'a> {
@@ -228,9 +260,14 @@ impl<'a> Worker<'a> for Gatherer<'a> {
             let Some(evidence) = &mut evidence[cell.column as usize] else { continue };
             let (text, offset) =
                 (chunk.text(cell, container, &mut buffer), chunk.offset + u64::from(cell.start));
-            evidence.push_unless(text, offset, 1, || {
-                let is_non_data = container.is_non_data(chunk, cell);
-                if is_non_data && last_non_data.replace(cell.row) != Some(cell.row) {
+            let (mut has_pieces, mut is_non_data) = (false, false);
+            evidence.push_unless(text, offset, 1, |own| {
+                (has_pieces, is_non_data) = (own, !own && container.is_non_data(chunk, cell));
+                has_pieces || is_non_data
+            });
+            if is_non_data {
+                evidence.interrupt(true);
+                if last_non_data.replace(cell.row) != Some(cell.row) {
                     non_data_rows += 1;
                     non_data.add(NonDataRows::one(
                         offset,
@@ -238,8 +275,9 @@ impl<'a> Worker<'a> for Gatherer<'a> {
                         false,
                     ));
                 }
-                is_non_data
-            });
+            } else if has_pieces {
+                self.push_pieces(chunk, cell, text);
+            }
         }
         self.cells.cells = cells;
 

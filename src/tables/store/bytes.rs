@@ -6,11 +6,13 @@ use crate::source::encoding;
 use std::fs::File;
 use std::io::Write;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
 use tempfile::{SpooledData, SpooledTempFile};
 
+#[derive(Clone)]
 pub enum Bytes {
-    Memory(Vec<u8>),
-    File(File),
+    Memory(Arc<Vec<u8>>),
+    File(Arc<File>),
 }
 
 impl Bytes {
@@ -41,10 +43,10 @@ impl Read for Cursor<'_> {
                 bytes.get(self.offset as usize..).unwrap_or_default().read(buffer)
             }
             #[cfg(unix)]
-            Bytes::File(file) => std::os::unix::fs::FileExt::read_at(file, buffer, self.offset),
+            Bytes::File(file) => std::os::unix::fs::FileExt::read_at(&**file, buffer, self.offset),
             #[cfg(windows)]
             Bytes::File(file) => {
-                std::os::windows::fs::FileExt::seek_read(file, buffer, self.offset)
+                std::os::windows::fs::FileExt::seek_read(&**file, buffer, self.offset)
             }
         }?;
         self.offset += read as u64;
@@ -76,7 +78,7 @@ pub fn rewindable(file: File) -> Result<(Bytes, bool), Error> {
     let metadata = file.metadata().map_err(Error::reading)?;
     // Files that the system makes up as they are read report no length.
     match metadata.is_file() && metadata.len() > 0 {
-        true => Ok((Bytes::File(file), true)),
+        true => Ok((Bytes::File(file.into()), true)),
         false => Ok((copied(file, Error::reading)?, false)),
     }
 }
@@ -110,8 +112,8 @@ pub fn no_room(cause: io::Error) -> Error {
 impl From<SpooledTempFile> for Bytes {
     fn from(copy: SpooledTempFile) -> Self {
         match copy.into_inner() {
-            SpooledData::InMemory(bytes) => Self::Memory(bytes.into_inner()),
-            SpooledData::OnDisk(file) => Self::File(file),
+            SpooledData::InMemory(bytes) => Self::Memory(bytes.into_inner().into()),
+            SpooledData::OnDisk(file) => Self::File(file.into()),
         }
     }
 }

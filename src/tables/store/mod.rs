@@ -3,7 +3,7 @@
 //! A proof needs every row before the first can be converted. A file is read again in place. A
 //! pipe is copied aside first, and so is whatever must be unpacked or turned into UTF-8.
 
-mod bytes;
+pub mod bytes;
 #[cfg(feature = "gzip")]
 mod gzip;
 mod origin;
@@ -11,7 +11,7 @@ mod unpack;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -41,28 +41,14 @@ pub struct Store {
 }
 
 impl Store {
-    /// `path`, if there is one, is where `file` can be opened again.
-    pub fn from_file(
-        file: File,
-        path: Option<PathBuf>,
-        unpacking: Unpacking,
-    ) -> Result<Self, Error> {
-        let (bytes, is_in_place) = bytes::rewindable(file)?;
-        let source = path.filter(|_| is_in_place).map(|path| (path, unpacking.clone()));
-        Ok(Self { source, ..Self::new(bytes, &unpacking)? })
-    }
-
-    pub fn from_stream(reader: impl Read, unpacking: &Unpacking) -> Result<Self, Error> {
-        Self::new(bytes::copied(reader, Error::reading)?, unpacking)
-    }
-
-    fn new(bytes: Bytes, unpacking: &Unpacking) -> Result<Self, Error> {
+    /// `path`, if there is one, is where `bytes` can be opened again.
+    pub fn new(bytes: Bytes, path: Option<&Path>, unpacking: &Unpacking) -> Result<Self, Error> {
         let (bytes, origin) = unpack::text(bytes, unpacking)?;
         let known = if origin.is_utf8() { Some(UTF_8) } else { unpacking.encoding };
         Ok(Self {
             length: bytes.length()?.saturating_sub(origin.start),
             bytes: bytes.into(),
-            source: None,
+            source: path.map(|path| (path.to_owned(), unpacking.clone())),
             origin,
             encoding: known.map_or_else(OnceLock::new, OnceLock::from),
             is_encoding_guessed: known.is_none(),

@@ -63,6 +63,13 @@ const CELLS: &[(&str, &str, Option<&str>)] = &[
     ("25/03/2021 14h30", "2021-03-25T14:30:00", Some("%d/%m/%Y %Hh%M")),
     ("20210325143005", "2021-03-25T14:30:05", Some("%Y%m%d%H%M%S")),
     ("ngày 3 tháng 4 năm 2021", "2021-04-03", None),
+    ("3 thg 4, 2021", "2021-04-03", None),
+    ("202103251430", "2021-03-25T14:30:00", Some("%Y%m%d%H%M")),
+    ("20210325_143005", "2021-03-25T14:30:05", Some("%Y%m%d_%H%M%S")),
+    ("2021/03/25 午後0:30", "2021-03-25T12:30:00", Some("%Y/%m/%d %p%I:%M")),
+    ("/Date(1616682600123)/", "2021-03-25T14:30:00.123Z", None),
+    ("/Date(-3600000-0130)/", "1969-12-31T21:30:00.000-01:30", None),
+    ("民國113年2月29日", "2024-02-29", None),
     ("平成31年4月30日", "2019-04-30", None),
     ("令和元年5月1日", "2019-05-01", None),
     ("25/03/2021 14:30 CET", "2021-03-25T14:30:00 CET", Some("%d/%m/%Y %H:%M CET")),
@@ -90,11 +97,11 @@ const INVALID: &[&str] = &[
     "25/03/2021 13:00 PM",
     "25/03/2021 CET",
     "25/03/2021 14:30+15:00",
-    "25/03/2021 09:00-10:00",
+    "25/03/2021 14:3O",
     "Fri, 25 Mar 2021",
     "Feb 3 14:12:05",
     "25/03/2021 14:30:60",
-    "25/03/2021 9am-11",
+    "/Date(1616682600000+2500)/",
     "PO 25-03-2021",
     "25 jui 2021",
     "25 Mrach 2021",
@@ -187,7 +194,8 @@ fn the_parser_accepts_what_the_grammar_does() {
                 .entry(word_rules(&words, &text))
                 .or_insert_with_key(|rules| Grammar::load_with("cell", rules));
             // The list of halves is without the dots and spaces that may stand inside one.
-            let is_parted = ["오 후", "오.후"].iter().any(|half| text.contains(half));
+            let is_parted =
+                ["오 후", "오.후", "午 後", "午.後"].iter().any(|half| text.contains(half));
             if !is_parted && dump::cell(text.as_bytes()).is_some() != grammar.matches("cell", &text)
             {
                 disagreements.push(text);
@@ -195,6 +203,41 @@ fn the_parser_accepts_what_the_grammar_does() {
         }
     }
     assert_eq!(disagreements, [""; 0]);
+}
+
+#[test]
+fn the_parsers_of_other_cells_accept_only_what_the_grammar_does() {
+    let words: Vec<_> = names().into_iter().take(1).flat_map(|(_, words)| words).collect();
+    for (seed, rule) in [
+        ("du 1/2/21 - 3/4/21", "pieces"),
+        ("1/2/21 (to 3/4/21)", "pieces"),
+        ("1/2/21 6:02 x y", "pieces"),
+        ("1/2/21 9am-11", "pieces"),
+        ("q3.3-20", "near-miss"),
+        ("25 xxx 2021", "near-miss"),
+        ("25 february x", "near-miss"),
+        ("3-25 14:30", "near-miss"),
+    ] {
+        assert!(dump::other_cell(seed.as_bytes()).contains(&rule), "{seed}");
+        let grammar = Grammar::load_with("cell", &word_rules(&words, seed));
+        let is_accepted = |text: &String| dump::other_cell(text.as_bytes()).contains(&rule);
+        let mut wrong: Vec<_> = mutations(seed, "1 .-:").into_iter().filter(is_accepted).collect();
+        wrong.retain(|text| !grammar.matches(rule, text));
+        assert_eq!(wrong, [""; 0]);
+    }
+}
+
+#[test]
+fn a_given_format_takes_each_pattern_that_is_printed() {
+    for &(cell, iso, pattern) in CELLS {
+        let Some(pattern) = pattern.filter(|_| cell.is_ascii()) else { continue };
+        let run =
+            unriddle(&format!("dates convert {ONE_CELL} --years 2000..2099 --from {pattern:?}"))
+                .stdin(cell)
+                .finish();
+        assert!(run.status != 2, "{pattern}: {}", run.stderr);
+        assert!(run.status != 0 || iso.starts_with(&run.text()[..7]), "{cell}: {}", run.text());
+    }
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn a_saved_layout_is_short() {
     let folder = folder(&[]);
     let command = "dates infer --save-layout bills.toml --years 1950..2049 --delimiter ,";
     unriddle(command).stdin(FIRST).in_folder(&folder).output();
-    assert_eq!(read(&folder, "bills.toml"), fixture("released/layout-1.toml"));
+    assert_eq!(
+        read(&folder, "bills.toml"),
+        fixture("released/layout-1.toml").replace("version = 1", "version = 2")
+    );
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn check_takes_the_flags_that_it_advises() {
 #[test]
 fn a_fault_in_a_layout_is_located() {
     for (text, line, reason) in [
-        ("version = 2\nnew = 1\n", 1, "only version 1"),
+        ("version = 3\nnew = 1\n", 1, "only versions up to 2"),
         ("version = 1\n[[column]]\nname = \"a\"\norder = \"dym,x\"\n", 4, "write dmy"),
         ("version = 1\n[[column]]\nname = \"a\"\nordr = \"dmy\"\n", 4, "unknown field `ordr`"),
         ("version = 1\r\n\r\n[[column]]\r\norder = \"dmy\"\r\n", 3, "a `name` or a `number`"),
@@ -108,4 +111,53 @@ fn a_fault_in_a_layout_is_located() {
         assert_eq!((run.status, error["line"].as_u64()), (1, Some(line)), "{error}");
         assert!(error["labels"][0]["message"].as_str().unwrap().contains(reason), "{error}");
     }
+}
+
+#[test]
+fn each_source_gets_its_own_layout() {
+    let folder = folder(&[
+        ("old/uk-01.csv", "id,paid\n1,25/03/2021\n"),
+        ("old/us-01.csv", "id,paid\n1,03/25/2021\n"),
+        ("old/shop.csv", "sold;price\n25.03.2021;4\n"),
+        ("old/codes.csv", "code,name\na,b\n"),
+        ("new/uk-2.csv", "paid,id\n03/04/2021,1\n"),
+        ("new/us-2.csv", "id,paid\n1,03/04/2021\n"),
+        ("new/april.csv", "sold;price\n03.04.2021;4\n"),
+        ("new/codes.csv", "code,name\na,b\n"),
+        ("wider.csv", "sold;price;tax\n03.04.2021;4;1\n"),
+        ("fr-1.csv", "id,paid\n1,03/04/2021\n"),
+    ]);
+    let run = |arguments: &str| unriddle(&format!("dates {arguments}")).in_folder(&folder);
+    run("infer old --save-layout all.toml").output();
+    run("convert new --layout all.toml --in-place").output();
+    assert_eq!(
+        ["uk-2", "us-2", "april"].map(|name| read(&folder, &format!("new/{name}.csv"))),
+        ["paid,id\n2021-04-03,1\n", "id,paid\n1,2021-03-04\n", "sold;price\n2021-04-03;4\n"]
+    );
+    let piped = run("convert --layout all.toml").stdin("sold;price\n05.06.2021;4\n");
+    assert_eq!(piped.output(), "sold;price\n2021-06-05;4\n");
+    for other in ["wider.csv", "fr-1.csv"] {
+        let refused = run(&format!("convert {other} --layout all.toml")).finish();
+        assert!(refused.status == 1 && refused.stderr.contains("layout::none_fits"), "{other}");
+    }
+}
+
+#[test]
+fn a_column_of_years_is_saved_and_needed() {
+    let folder = folder(&[]);
+    let run = |arguments: &str, table: &str| {
+        unriddle(&format!("dates {arguments} a.toml")).stdin(table).in_folder(&folder)
+    };
+    run("infer --save-layout", "found,year\n25/03/58,1858\n26/03/71,1971\n").output();
+    assert!(read(&folder, "a.toml").contains("year-column = \"year\""));
+    assert_eq!(
+        run("convert --layout", "found,year\n03/04/05,1905\n").output(),
+        "found,year\n1905-04-03,1905\n"
+    );
+    let refused = run("convert --guess --layout", "found\n03/04/05\n").finish();
+    assert!(
+        refused.status == 1 && refused.stderr.contains("gives the centuries"),
+        "{}",
+        refused.stderr
+    );
 }

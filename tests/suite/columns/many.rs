@@ -79,7 +79,6 @@ fn outputs_that_are_unclear_are_refused() {
         "convert a.csv --in-place --out-dir out",
         "convert --in-place",
         "infer a.csv --save-layout a.csv",
-        "infer a.csv old/a.csv --save-layout a.toml",
     ] {
         let run = unriddle(&format!("dates {arguments}")).in_folder(&folder).finish();
         assert_eq!((run.status, fs::read_dir(&folder).unwrap().count()), (2, 2), "{arguments}");

@@ -2,6 +2,7 @@
 
 mod json;
 mod packed;
+mod tables;
 mod text;
 
 use pretty_assertions::StrComparison;

@@ -233,19 +233,10 @@ fn the_stamps_of_chats_are_converted_and_all_else_stays() {
 }
 
 #[test]
-fn without_the_flag_each_is_converted_or_gets_an_error_that_names_it() {
-    let is_unnamed = |(flags, text): &&(&str, &str)| {
-        let command = format!("dates convert --error-format json {flags}");
-        let run = unriddle(&command).stdin(before_and_after(text).0).finish();
-        match run.status {
-            0 => run.stdout != before_and_after(text).1.as_bytes(),
-            status => status != 1 || !run.stderr.contains("--input text"),
-        }
-    };
+fn logs_and_chats_are_recognised_by_their_content() {
     // With a comma after each stamp, it is a table as well.
     let logs = LOGS.iter().filter(|(_, text)| !text.contains("»,"));
-    let unnamed: Vec<_> = logs.chain(CHATS).filter(is_unnamed).collect();
-    assert_eq!(unnamed, [&("", ""); 0]);
+    assert_converted("", logs.chain(CHATS).copied());
 }
 
 #[test]
@@ -285,10 +276,10 @@ fn a_large_log_is_proved_by_its_last_line() {
 fn the_parsers_agree_with_the_grammar() {
     let grammar = Grammar::load("log");
     let mut disagreements = Vec::new();
-    for seed in [":INFO", " - a", "\" a", " – a", " da tarde - ", ", 晚上 8:02", " CEST 2021"] {
+    for seed in [":INFO", " - a", "\" a", " – a", " CEST 2021"] {
         for rest in mutations(seed, " -:,.]a1Aż") {
             let ends = || (0..=rest.len()).filter(|&end| rest.is_char_boundary(end));
-            let mut rules = vec!["joint", "separator", "day-part-after", "day-part-before"];
+            let mut rules = vec!["joint", "separator"];
             rules.retain(|rule| ends().any(|end| grammar.matches(rule, &rest[..end])));
             // A joint and a minus go before a separator.
             let is_minus = ends().any(|end| grammar.matches("minus", &rest[..end]));

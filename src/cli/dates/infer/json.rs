@@ -167,7 +167,8 @@ fn column_report<'a>(
         Doubt::OddRow(..) => "weak_proof",
         Doubt::Contradicted(_) => "neighbour",
         Doubt::HeaderOrder(..) => "header_order",
-        Doubt::BuddhistYears(_) | Doubt::OtherCalendar(..) => "calendar",
+        Doubt::BuddhistYears(_) | Doubt::MinguoYears(_) | Doubt::OtherCalendar(..) => "calendar",
+        Doubt::OtherPattern(..) => "other_pattern",
         Doubt::Language(..) => "language",
     };
     let layouts = inference.groups.iter().map(|group| layout(wording, group));

@@ -1,5 +1,7 @@
 //! The grammar of `grammar/cell.abnf`: the date. [`time`] has the time of day.
 
+mod near_miss;
+mod tail;
 mod time;
 mod tokens;
 
@@ -7,9 +9,11 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, tag_no_case, take_while_m_n};
 use nom::character::complete::{char, one_of};
-use nom::combinator::{consumed, eof, not, opt, success, verify};
+use nom::combinator::{consumed, eof, not, opt, recognize, success, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
+pub use self::near_miss::near_miss;
+pub use self::tail::{pieces, unread_clock};
 use self::time::{
     after_t, basic_time, joined_time, spaced_time, time, zone, zone_abbreviation, zone_tail,
 };
@@ -43,7 +47,8 @@ pub fn parse(text: &[u8]) -> Result<Cell, Stop> {
             )
         };
         // What follows a mere number is not "text after the date".
-        let others = [month_year, serial, bare].map(|form| whole(form as _, Expected::Part));
+        let others =
+            [month_year, serial, bare, dot_net].map(|form| whole(form as _, Expected::Part));
         alt((alt(DATES.map(|form| whole(form, Expected::End))), alt(others)))
     });
     nom::Finish::finish({ cell }.parse(Text::new(text))).map(|(_, cell)| cell)
@@ -156,11 +161,22 @@ fn serial(input: Text<'_>) -> Parsed<'_, Stamp> {
     both.map(|(digits, fraction)| (None, Form::Digits { digits, fraction }, None)).parse(input)
 }
 
-/// `bare = 14DIGIT [zone] / number [spaced-time / "T" (time / 6DIGIT [zone])]`
+/// `bare = 8DIGIT [" " / "_" / "-"] basic-time / number [spaced-time / "T" (time / basic-time)]`
 fn bare(input: Text<'_>) -> Parsed<'_, Stamp> {
-    let compact = (digits(8, 8), terminated(basic_time, not(digits(1, 1))).map(Some));
+    let clock = delimited(opt(one_of(" _-")), basic_time, not(digits(1, 1)));
+    let compact = (digits(8, 8), clock.map(Some));
     let both = alt((compact, (number, opt(alt((spaced_time, after_t(alt((time, basic_time)))))))));
     both.map(|(digits, clock)| (None, Form::Digits { digits, fraction: None }, clock)).parse(input)
+}
+
+/// `dot-net = ["\"] "/Date(" ["-"] number [("+" / "-") 4DIGIT] ")" ["\"] "/"`
+fn dot_net(input: Text<'_>) -> Parsed<'_, Stamp> {
+    let slash = || (opt(char('\\')), char('/'));
+    let milliseconds = recognize((opt(char('-')), digits(1, 18))).map(span_of);
+    let offset = opt(recognize((one_of("+-"), digits(4, 4))).map(span_of));
+    delimited((slash(), tag_no_case("Date(")), (milliseconds, offset), (char(')'), slash()))
+        .map(|(milliseconds, offset)| (None, Form::DotNet { milliseconds, offset }, None))
+        .parse(input)
 }
 
 /// The parts, and the separator after the first.
@@ -192,7 +208,15 @@ fn named(input: Text<'_>) -> Parsed<'_, Parts> {
     alt((first, second, third)).map(|(a, separator, b, c)| ([a, b, c], separator)).parse(input)
 }
 
-const ERAS: [(&str, i16); 4] = [("令和", 2018), ("平成", 1988), ("昭和", 1925), ("大正", 1911)];
+const ERAS: [(&str, i16); 7] = [
+    ("令和", 2018),
+    ("平成", 1988),
+    ("昭和", 1925),
+    ("大正", 1911),
+    ("中華民國", 1911),
+    ("民國", 1911),
+    ("民国", 1911),
+];
 const YEAR: [&str; 2] = ["年", "년"];
 const MONTH: [&str; 2] = ["月", "월"];
 const DAY: [&str; 2] = ["日", "일"];
@@ -201,7 +225,7 @@ const DAY: [&str; 2] = ["日", "일"];
 fn marked(input: Text<'_>) -> Parsed<'_, Parts> {
     let part = |marks| delimited(spaces, number, mark(marks));
     let era = alt(ERAS.map(|(name, before)| tag(name).map(move |_| before)));
-    let of_era = consumed((era, spaces, alt((digits(1, 2).map(Some), tag("元").map(|_| None)))));
+    let of_era = consumed((era, spaces, alt((digits(1, 3).map(Some), tag("元").map(|_| None)))));
     let of_era = of_era.map(|(text, (before, _, year))| Part::Era(before, year, span_of(text)));
     let all =
         (terminated(alt((number.map(Part::Year), of_era)), mark(YEAR)), part(MONTH), part(DAY));
@@ -212,12 +236,15 @@ fn mark<'a>(marks: [&'static str; 2]) -> impl Parser<Text<'a>, Output = Text<'a>
     preceded(spaces, alt(marks.map(tag)))
 }
 
-/// `vietnamese = ["ngày" 1*SP] number 1*SP "tháng" 1*SP number [","] 1*SP ["năm" 1*SP] number`
+/// `vietnamese = ["ngày" 1*SP] number 1*SP ("tháng" / "thg") 1*SP number [","] 1*SP ["năm" 1*SP] number`
 fn vietnamese(input: Text<'_>) -> Parsed<'_, Parts> {
     let word = |word| (tag_no_case(word), spaces1);
     let year = preceded((opt(char(',')), spaces1, opt(word("năm"))), number);
-    let all =
-        (preceded(opt(word("ngày")), number), preceded((spaces1, word("tháng")), number), year);
+    let all = (
+        preceded(opt(word("ngày")), number),
+        preceded((spaces1, alt((word("tháng"), word("thg")))), number),
+        year,
+    );
     all.map(|(d, m, y)| ([Part::Ordinal(d), Part::Number(m), Part::Year(y)], Some(' ')))
         .parse(input)
 }

@@ -93,10 +93,10 @@ fn clock(input: Text<'_>) -> Parsed<'_, [Option<Number>; 3]> {
     .parse(input)
 }
 
-/// `6DIGIT [zone]`
+/// `basic-time = (4DIGIT / 6DIGIT) [zone]`
 pub fn basic_time(input: Text<'_>) -> Parsed<'_, Clock> {
     let two = || digits(2, 2);
-    let all = consumed((two(), two().map(Some), two().map(Some), opt(zone)));
+    let all = consumed((two(), two().map(Some), opt(two()), opt(zone)));
     all.map(|(text, (hour, minute, second, zone))| Clock {
         span: span_of(text),
         hour,

@@ -32,6 +32,8 @@ pub enum CellFeature {
     Size,
     /// Neither of the two above.
     Plain,
+    /// A first part of three digits, which is read as a Minguo year.
+    MinguoYear,
 }
 
 #[derive(Clone, Debug)]
@@ -300,6 +302,7 @@ fn features(cell: &Cell, text: &[u8]) -> Vec<CellFeature> {
         Form::Month { year: digits, .. } => {
             return vec![CellFeature::Plain, year(digits.span.len() == 4)];
         }
+        Form::DotNet { .. } => return vec![CellFeature::Plain, year(true)],
         Form::Digits { digits, .. } => {
             return vec![CellFeature::Plain, year(digits.span.len() > 6)];
         }
@@ -307,7 +310,10 @@ fn features(cell: &Cell, text: &[u8]) -> Vec<CellFeature> {
     let widths = || {
         parts.iter().filter(|part| !matches!(part, Part::Month(_))).map(|part| part.span().len())
     };
-    let has_long_year = widths().any(|width| width == 4) || matches!(parts[0], Part::Era(..));
+    let is_minguo =
+        matches!(parts[0], Part::Number(year) | Part::Year(year) if year.span.len() == 3);
+    let has_long_year =
+        is_minguo || widths().any(|width| width == 4) || matches!(parts[0], Part::Era(..));
     let has_dash = |at: usize| {
         text[parts[at].span().end()..parts[at + 1].span().start()]
             .iter()
@@ -328,6 +334,7 @@ fn features(cell: &Cell, text: &[u8]) -> Vec<CellFeature> {
         (true, year(has_long_year)),
         (widths().any(|width| width == 1), CellFeature::Unpadded),
         (parts[0].span().len() > 1, CellFeature::WideFirstPart),
+        (is_minguo, CellFeature::MinguoYear),
         (is_range, CellFeature::DayRange),
         (is_size, CellFeature::Size),
         (!is_range && !is_size, CellFeature::Plain),

@@ -17,6 +17,7 @@ pub use self::witness::{Cells, Witness};
 use super::read::fit::{Fit, Rules};
 use super::read::{Found, Meaning, Reader};
 use super::{FaultKind, Incompatible, Options, Order};
+use crate::dates::cell::ast::Pieces;
 use crate::dates::cell::{self, is_missing};
 use crate::limits;
 
@@ -137,30 +138,29 @@ impl Evidence {
             if std::mem::replace(&mut self.next_row, row.saturating_add(count)) != row {
                 self.interrupt(false);
             }
-            self.push_unless(text.as_bytes(), row, count, || false);
+            self.push_unless(text.as_bytes(), row, count, |_| false);
         }
     }
 
-    /// Like [`Self::push_n`], for the row after the last. An invalid cell is not counted if it `is_non_data`, such as a total.
+    /// Like [`Self::push_n`], for the row after the last. A cell that is no date is not counted if it
+    /// `is_apart`, as a total is. That is told whether the cell has [pieces](Self::pieces).
     #[inline(always)]
     pub(crate) fn push_unless(
         &mut self,
         text: &[u8],
         row: u64,
         count: u64,
-        is_non_data: impl FnOnce() -> bool,
+        is_apart: impl FnOnce(bool) -> bool,
     ) {
         self.reader.seek(row);
         if self.push_usual(PushedCells { input: self.input, row, text, count }).is_none() {
-            let mut is_heading = false;
-            self.push_any(text, row, count, || {
-                is_heading = is_non_data();
-                is_heading
-            });
-            if is_heading {
-                self.interrupt(true);
-            }
+            self.push_any(text, row, count, is_apart);
         }
+    }
+
+    /// The dates within a cell that is more than one date.
+    pub(crate) fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
+        self.reader.pieces(text, |_| {})
     }
 
     /// Counts a cell of a known shape and within the known dates, in a column with one order left. That is most
@@ -188,7 +188,7 @@ impl Evidence {
     }
 
     #[inline(never)]
-    fn push_any(&mut self, text: &[u8], row: u64, count: u64, is_non_data: impl FnOnce() -> bool) {
+    fn push_any(&mut self, text: &[u8], row: u64, count: u64, is_apart: impl FnOnce(bool) -> bool) {
         let pushed = PushedCells { input: self.input, row, text, count };
         let counts = &mut self.counts;
         let Found { template, text, rules } = match self.reader.find(text, |_| {}) {
@@ -198,7 +198,7 @@ impl Evidence {
                     (!is_missing(text)).then_some(kind),
                     None,
                     pushed,
-                    is_non_data,
+                    || is_apart(false),
                 );
             }
         };
@@ -236,7 +236,9 @@ impl Evidence {
                 let written = variant.written(text, rules, Order::Ymd, Fit::default());
                 self.runs.push(pushed, date_number(variant.format, written), 0);
             }
-            return counts.add_undated(kind, None, pushed, || may_be_non_data && is_non_data());
+            return counts.add_undated(kind, None, pushed, || {
+                may_be_non_data && is_apart(template.pieces.is_some())
+            });
         }
         for (_, variant) in
             template.variants.iter().enumerate().filter(|(index, _)| misses >> index & 1 == 1)

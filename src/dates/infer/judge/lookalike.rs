@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::header::Header;
 use super::years::BUDDHIST;
-use crate::dates::cell::{self, Look, names};
+use crate::dates::cell;
 use crate::dates::infer::evidence::InvalidCounts;
 use crate::dates::infer::evidence::group::{CellFeature, GroupCounts};
 use crate::dates::infer::read::Dated;
@@ -172,8 +172,12 @@ impl Contents<'_> {
         {
             return Some(if is_with('.') { Reason::Versions } else { Reason::Codes });
         }
+        if is_unlike_dates && self.header.is_unrelated() && any(CellFeature::MinguoYear) {
+            return Some(Reason::Codes);
+        }
         let kinds = [
             FaultKind::NoSuchMonth,
+            FaultKind::NoSuchYear,
             FaultKind::NoSuchDay,
             FaultKind::PartWidth,
             FaultKind::YearWidth,
@@ -213,45 +217,8 @@ fn is_past_last_hour(dated: &Dated) -> bool {
 /// Whether a person would take this invalid cell for a date. Under a header that says so, any two
 /// numbers will do.
 fn resembles_date(text: &str, is_named: bool) -> bool {
-    let numbers: Vec<&str> =
-        text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty()).collect();
-    let words = || names::words(text);
-    let has_month =
-        words().filter_map(names::look_up).any(|word| !word.months.is_empty() && !word.is_roman);
-    let short = numbers.iter().filter(|run| run.len() <= 2).count();
-    let is_triple = |gap: char| {
-        let parts =
-            text.split(' ').find(|word| word.contains(gap)).map(|word| word.split(gap).count());
-        parts == Some(3)
-            && numbers.len() >= 3
-            && short >= 2
-            && numbers.iter().all(|run| run.len() <= 4)
-    };
-    // `21 Arpil 2014`, or a month's name in a language or an encoding that is not known.
-    let has_day_and_year = text.starts_with(char::is_numeric)
-        && text.ends_with(char::is_numeric)
-        && words().count() == 1
-        && words().all(|word| word.chars().count() >= 3)
-        && matches!(numbers[..], [day, year] if day.len() <= 2 && year.len() == 4 && ("1900".."2100").contains(&year));
-    text.len() <= cell::LONGEST
-        && (matches!(Look::of(text.as_bytes()), Look::Date | Look::NearDate)
-            || words().count() <= 2
-                && (['/', '.', '-'].into_iter().any(is_triple) || has_month && short >= 1)
-            || has_day_and_year
-            || is_compact_stamp(text)
-            || text.starts_with("/Date(")
-            || short == 2
-                && numbers.len() == 2
-                && text.matches('.').count() == 2
-                && text.ends_with('.')
-            || is_named && (numbers.len() >= 2 || numbers.iter().any(|run| run.len() >= 6)))
-}
-
-/// `20210325143000` or `20210325T143000Z`.
-fn is_compact_stamp(text: &str) -> bool {
-    let digits = text.trim_end_matches('Z').replacen(['T', '_'], "", 1);
-    let is_stamp = |pattern| jiff::civil::DateTime::strptime(pattern, &digits).is_ok();
-    (digits.starts_with("19") || digits.starts_with("20"))
-        && (digits.len() == 12 && is_stamp("%Y%m%d%H%M")
-            || digits.len() == 14 && is_stamp("%Y%m%d%H%M%S"))
+    let mut numbers = text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty());
+    let translated = cell::with_ascii_digits(text.as_bytes());
+    cell::near_miss(translated.as_deref().unwrap_or(text.as_bytes())).is_some()
+        || is_named && numbers.next().is_some_and(|run| run.len() >= 6 || numbers.next().is_some())
 }

@@ -28,7 +28,7 @@ impl Title {
             let rest = &text[at..];
             title.years.extend(year_at_start(rest));
             if let Some(date) = cell::parse_prefix(rest.as_bytes()).filter(|_| at >= date_end) {
-                dates.push_unless(&rest.as_bytes()[date.span.range()], 0, 1, || false);
+                dates.push_unless(&rest.as_bytes()[date.span.range()], 0, 1, |_| false);
                 date_end = at + date.span.end();
             }
         }

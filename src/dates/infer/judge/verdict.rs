@@ -59,11 +59,12 @@ pub fn of_column(
         objections.check_header(&column, &groups);
         check_years(&mut objections, &model, &best, &column, &groups);
     }
-    let is_of_calendar =
-        |doubt: &Doubt| matches!(doubt, Doubt::BuddhistYears(_) | Doubt::OtherCalendar(..));
+    let is_of_calendar = |doubt: &Doubt| {
+        matches!(doubt, Doubt::BuddhistYears(_) | Doubt::MinguoYears(_) | Doubt::OtherCalendar(..))
+    };
     if objections.doubts.iter().any(is_of_calendar) {
         // Which days exist, and how they follow each other, depends on the answer.
-        let kinds = [FaultKind::NotLeapYear, FaultKind::WrongWeekday];
+        let kinds = [FaultKind::NotLeapYear, FaultKind::WrongWeekday, FaultKind::NoSuchYear];
         column.invalid.retain(|cells| !kinds.contains(&cells.kind));
         objections.doubts.retain(is_of_calendar);
         objections.warnings.clear();
@@ -124,13 +125,14 @@ fn check_years(
     let short = groups.iter().find(|group| group.has_short_years).map(|group| &group.example);
     let is_thai = column.names.language.is_some_and(|language| language.to_string() == "th");
     if model.options.calendar.is_none() {
-        objections.doubts.extend(years::calendar(
-            &dates,
-            short,
-            is_thai,
-            &column.header,
-            model.options,
-        ));
+        let minguo = column.groups.iter().find(|group| group.counts.has(CellFeature::MinguoYear));
+        let minguo = minguo.map(|group| Doubt::MinguoYears(group.counts.first()));
+        let other = || years::calendar(&dates, short, is_thai, &column.header, model.options);
+        objections.doubts.extend(minguo.or_else(other));
+    }
+    if model.options.format.is_none() {
+        let cells = model.sample.entries.iter().map(|entry| entry.witness());
+        objections.doubts.extend(years::two_digit_rival(cells));
     }
     objections.warnings.extend(years::warnings(&dates, &column.header, model.options));
 }
@@ -177,8 +179,10 @@ fn inference(
     let has_open_years = !is_settled && groups.iter().any(|group| group.has_short_years);
     limits.extend((patterns > 1).then_some(PatternLimit::SeveralPatterns));
     limits.extend(has_open_years.then_some(PatternLimit::TwoDigitYears));
-    limits
-        .extend((options.calendar == Some(Calendar::Buddhist)).then_some(PatternLimit::Corrected));
+    limits.extend(
+        matches!(options.calendar, Some(Calendar::Buddhist | Calendar::Minguo))
+            .then_some(PatternLimit::Corrected),
+    );
 
     // A chosen column with invalid cells and no date was most likely chosen by mistake.
     let is_in_doubt = !objections.doubts.is_empty()

@@ -28,7 +28,10 @@ pub fn relations(columns: &[OpenColumn<'_>]) -> Option<Relations> {
         let header = &columns[column].header;
         for (group, own) in columns[column].groups.iter().enumerate() {
             let can_be_swapped = own.contenders.len() == 1
-                && !matches!(own.counts.format.spelling, Spelling::Pattern | Spelling::Timestamp);
+                && !matches!(
+                    own.counts.format.spelling,
+                    Spelling::Pattern | Spelling::Timestamp | Spelling::DotNet
+                );
             let is_wanted = |other: &&Neighbour| {
                 own.is_open() || can_be_swapped && other.field != DateField::Year
             };

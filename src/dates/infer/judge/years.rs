@@ -1,6 +1,6 @@
 //! Signs that a column's years are not what they seem.
 
-use jiff::civil::date;
+use jiff::civil::{DateTime, date};
 
 use super::header::Header;
 use crate::dates::infer::read::fit::Fit;
@@ -15,7 +15,7 @@ const HIJRI: Years = Years { first: 1300, last: 1500 };
 /// Nepali years are this far ahead. They show as dates that all lie well in the future.
 const NEPALI_LEAD: i16 = 57;
 
-/// Calendars that cannot be converted, and the words by which a header names each.
+/// Other calendars, and the words by which a header names each.
 const NAMED: [(&str, &str); 3] = [
     ("Hijri", "hijri hijrah hijra shamsi jalali هجري هجری شمسی"),
     ("Nepali", "miti bikram sambat nepali"),
@@ -61,11 +61,26 @@ pub fn calendar(
     match named {
         _ if is_most(HIJRI) => Some(Doubt::OtherCalendar("Hijri", first(HIJRI)?)),
         _ if is_nepali => Some(Doubt::OtherCalendar("Nepali", first(nepali)?)),
+        Some(("Minguo", _)) => Some(Doubt::MinguoYears(short?.clone())),
         Some((name, _)) => {
             Some(Doubt::OtherCalendar(name, short.cloned().or(first(Years::FOUR_DIGIT))?))
         }
         None => None,
     }
+}
+
+/// Twelve digits are read as a long year and no seconds. They may have a short year and seconds.
+pub fn two_digit_rival(mut cells: impl Iterator<Item = Witness> + Clone) -> Option<Doubt> {
+    let fits = |pattern: &&str| {
+        let fits = |cell: Witness| {
+            cell.text.len() == 12
+                && cell.text.bytes().all(|byte| byte.is_ascii_digit())
+                && DateTime::strptime(pattern, &cell.text).is_ok()
+        };
+        cells.clone().all(fits)
+    };
+    let pattern = ["%y%m%d%H%M%S", "%d%m%y%H%M%S", "%m%d%y%H%M%S"].into_iter().find(fits)?;
+    Some(Doubt::OtherPattern(pattern, cells.next()?))
 }
 
 /// `dates` are sorted.

@@ -363,5 +363,5 @@ pub fn chance_gain(damage: &Damage) -> f64 {
 }
 
 fn has_days(spelling: Spelling) -> bool {
-    !matches!(spelling, Spelling::Month | Spelling::Timestamp)
+    !matches!(spelling, Spelling::Month | Spelling::Timestamp | Spelling::DotNet)
 }

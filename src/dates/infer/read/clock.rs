@@ -14,6 +14,8 @@ pub struct ClockFields {
     fields: [Field; 3],
     fraction: Span,
     meridiem: Option<u8>,
+    /// Whether each half of the day may start at 0, as where its word leads: `午後0:30`.
+    counts_from_zero: bool,
     zone: Option<ZoneFields>,
 }
 
@@ -37,7 +39,7 @@ impl ClockFields {
         };
         let zone = clock.zone.map(|zone| match zone.offset {
             None => ZoneFields::Utc,
-            Some(offset) if ends_range(clock, offset, zone.span, text) => ZoneFields::Range,
+            Some(_) if clock.is_range(text) => ZoneFields::Range,
             Some(Offset { is_negative, hours, minutes }) => ZoneFields::Offset {
                 is_negative,
                 is_short: hours.span.len() == 2 && minutes.is_none(),
@@ -50,6 +52,9 @@ impl ClockFields {
             fields: [Some(clock.hour), clock.minute, clock.second].map(field),
             fraction: clock.fraction.map_or(Span::default(), |fraction| fraction.span),
             meridiem: clock.meridiem.map(|(hours, _)| hours),
+            counts_from_zero: clock
+                .meridiem
+                .is_some_and(|(_, word)| word.start() == clock.span.start()),
             zone,
         }
     }
@@ -68,6 +73,7 @@ impl ClockFields {
         let hour = match (hour, self.meridiem) {
             (..=23, None) => hour,
             (1..=12, Some(half)) => hour % 12 + half,
+            (0, Some(half)) if self.counts_from_zero => half,
             (24, None) if minute + second == 0 && fraction == 0 => 24,
             _ => return None,
         };
@@ -92,16 +98,6 @@ impl ClockFields {
             zone,
         })
     }
-}
-
-/// Whether a minus after a time without seconds starts a second time: `09:00-10:00`, `9am-11`.
-fn ends_range(clock: &Clock, offset: Offset, span: Span, text: &[u8]) -> bool {
-    let is_like_time = match offset.minutes {
-        Some(minutes) => minutes.span.start() > offset.hours.span.end(),
-        None => clock.minute.is_none() || text[span.start() - 1] != b' ',
-    };
-    let is_bare = !text[span.start()].is_ascii_alphabetic();
-    offset.is_negative && is_bare && is_like_time && clock.second.is_none() && !clock.follows_t
 }
 
 /// Whether `time` on `date` can be 23:59:60 UTC on 30 June or 31 December.

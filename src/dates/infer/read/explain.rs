@@ -7,7 +7,7 @@ use super::fit::{Fit, NO_YEAR, Rules};
 use super::format::Spelling;
 use super::template::{Template, number_fault};
 use super::variant::{Numbers, Parts, Variant, serial_date};
-use crate::dates::cell::ast::{Cell, Form, Part};
+use crate::dates::cell::ast::{Cell, Form, Part, Pieces};
 use crate::dates::cell::fault::{Fault, FaultKind};
 use crate::dates::cell::{self, is_missing};
 use crate::dates::infer::Options;
@@ -22,6 +22,12 @@ impl Template {
         match (&variant.numbers, variant.format.spelling) {
             _ if is_missing(text) => None,
             (Numbers::Given, _) => whole(FaultKind::NotInFormat),
+            // .NET writes an empty date as 1 January 0001, which is so long before 1970.
+            (Numbers::DotNet { milliseconds, .. }, _) => {
+                let digits = &text[milliseconds.range()];
+                whole(FaultKind::Number)
+                    .filter(|_| !(digits.len() == 15 && digits.starts_with(b"-62135")))
+            }
             (Numbers::Serial { digits, .. }, _) => {
                 match serial_date(long_number(text, digits.range())) {
                     Some(_) => whole(FaultKind::SerialNotSwapped),
@@ -60,9 +66,17 @@ impl Template {
     }
 
     /// Like [`Self::fault`] without a variant, and with the place where the grammar stopped.
-    pub fn located_fault(text: &[u8]) -> Fault {
-        cell::parse(text)
-            .map_or_else(|fault| fault, |cell| Fault::new(number_fault(&cell), 0..text.len()))
+    pub fn located_fault(&self, text: &[u8]) -> Fault {
+        match (self.pieces, cell::parse(text)) {
+            (Some(Pieces::Period([_, second])), _) => {
+                Fault::new(FaultKind::TrailingText, second.range())
+            }
+            (Some(Pieces::Date(_)), Ok(Cell { clock: Some(clock), .. })) => {
+                Fault::new(FaultKind::TrailingText, clock.span.range())
+            }
+            (_, Ok(cell)) => Fault::new(number_fault(&cell), 0..text.len()),
+            (_, Err(fault)) => fault,
+        }
     }
 }
 

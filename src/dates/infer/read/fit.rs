@@ -11,6 +11,9 @@ use crate::dates::infer::{Calendar, CellFormat, Options, Order, Years};
 /// Buddhist years are this far ahead.
 pub const BUDDHIST_LEAD: i16 = 543;
 
+/// Minguo years are this far behind.
+pub const MINGUO_LAG: i16 = 1911;
+
 /// Stands for a year that the options do not allow.
 pub const NO_YEAR: i16 = -1;
 
@@ -141,6 +144,7 @@ impl Rules {
             years.next().map_or(NO_YEAR, |year| if years.next().is_some() { ending } else { year })
         };
         let short_years = match is_buddhist || options.years.is_some() {
+            _ if options.calendar == Some(Calendar::Minguo) => (MINGUO_LAG..).take(100).collect(),
             true => (0..100).map(year).collect(),
             false => Cow::from(&*ALL_OPEN),
         };

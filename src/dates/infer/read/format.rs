@@ -41,6 +41,8 @@ pub enum Spelling {
     Pattern,
     /// A count of seconds or milliseconds, as the options say.
     Timestamp,
+    /// .NET's `/Date(…)/`.
+    DotNet,
 }
 
 impl CellFormat {

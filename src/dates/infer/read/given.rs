@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::Timestamp;
 use jiff::civil::{self, Date};
 use jiff::fmt::strtime::{self, BrokenDownTime};
 use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
 use nom::Parser;
 use nom::character::complete::{char, digit1, i64 as integer};
 use nom::combinator::{all_consuming, opt};
@@ -57,18 +57,54 @@ impl GivenFormat {
     }
 
     pub(crate) fn read(&self, text: &[u8]) -> Option<Value> {
+        self.read_in(text, &Some)
+    }
+
+    /// `gregorian` turns the year as it is written into the one whose leap day and weekdays count.
+    pub(super) fn read_in(&self, text: &[u8], gregorian: Gregorian<'_>) -> Option<Value> {
+        let read = |pattern: &str| read_pattern(pattern, text.trim_ascii(), gregorian);
         match &self.0 {
             Kind::Unix(places) => read_unix(text.trim_ascii(), *places),
-            Kind::Pattern { pattern, .. } => read_pattern(pattern, text.trim_ascii())
-                // Elsewhere `%z` also reads an offset with a colon, and `dates infer` prints it so.
-                .or_else(|| {
-                    read_pattern(
-                        &Some(pattern).filter(|own| own.contains("%z"))?.replace("%z", "%:z"),
-                        text.trim_ascii(),
+            // Elsewhere `%z` also reads `+02:00` and `Z`, and `dates infer` prints it for them.
+            Kind::Pattern { pattern, .. } => read(pattern).or_else(|| {
+                let with = |other| read(&pattern.replace("%z", other));
+                let in_utc = |value: Value| {
+                    let time = Some(Time { zone: Some(Zone::Utc), ..value.time? });
+                    Some(Value { time, ..value })
+                };
+                let with_offset =
+                    || pattern.contains("%z").then(|| with("%:z").or_else(|| with("%:::z")))?;
+                let in_words = |(directive, word): (&str, &str)| {
+                    in_utc(
+                        pattern
+                            .contains(directive)
+                            .then(|| read(&pattern.replace(directive, word)))??,
                     )
-                }),
+                };
+                let words = [("%z", "Z"), ("%Z", "UTC"), ("%Z", "GMT"), ("%Z", "UT")];
+                with_offset().or_else(|| words.into_iter().find_map(in_words))
+            }),
         }
     }
+}
+
+type Gregorian<'a> = &'a dyn Fn(i16) -> Option<i16>;
+
+/// The instant of .NET's `/Date(…)/`, as the local time if it has an `offset` such as `+0100`.
+pub(super) fn read_dot_net(milliseconds: &[u8], offset: Option<&[u8]>) -> Option<Value> {
+    let number = |text| str::from_utf8(text).ok()?.parse::<i64>().ok();
+    let written =
+        offset.map_or(Some(0), number).filter(|own| own.abs() <= 1400 && own.abs() % 100 < 60)?;
+    let minutes = written / 100 * 60 + written % 100;
+    let since = SignedDuration::from_millis(number(milliseconds)? + minutes * 60_000);
+    let moment = civil::date(1970, 1, 1).at(0, 0, 0, 0).checked_add(since).ok()?;
+    let zone =
+        offset.map_or(Zone::Utc, |_| Zone::Offset { minutes: minutes as i16, is_short: false });
+    Some(Value {
+        date: moment.date(),
+        time: Some(time_of(moment.time(), 3, Some(zone))),
+        is_month: false,
+    })
 }
 
 fn read_unix(text: &[u8], places: u8) -> Option<Value> {
@@ -85,8 +121,13 @@ fn read_unix(text: &[u8], places: u8) -> Option<Value> {
     Some(Value { date: moment.date(), time: Some(time), is_month: false })
 }
 
-fn read_pattern(pattern: &str, text: &[u8]) -> Option<Value> {
-    let parts = BrokenDownTime::parse(pattern, text).ok()?;
+fn read_pattern(pattern: &str, text: &[u8], gregorian: Gregorian<'_>) -> Option<Value> {
+    let mut parts = BrokenDownTime::parse(pattern, text).ok()?;
+    if let Some(year) = parts.year() {
+        parts.set_year(Some(gregorian(year)?)).ok()?;
+    } else if let Some(year) = parts.iso_week_year() {
+        parts.set_iso_week_year(Some(gregorian(year)?)).ok()?;
+    }
     // jiff reads a second of 60 as 59, and says nothing.
     let is_second = |at: usize| {
         let lower = [&text[..at], b"58", &text[at + 2..]].concat();
@@ -135,7 +176,7 @@ impl FromStr for GivenFormat {
             _ if !text.contains('%') => {
                 return Err("write unix, unix-ms, or a strftime pattern such as %Y/%j".to_owned());
             }
-            _ if text.contains("%Q") || text.contains("%:Q") || text.contains("%Z") => {
+            _ if text.contains("%Q") || text.contains("%:Q") => {
                 return Err("the name of a time zone cannot be kept; only an offset can, with %z"
                     .to_owned());
             }
@@ -143,9 +184,11 @@ impl FromStr for GivenFormat {
         }
         // A pattern is sound if it reads back what it writes. `%y` moves this year by a century.
         let sample = civil::date(1948, 11, 23).at(10, 20, 30, 0).to_zoned_datetime(TimeZone::UTC);
-        let written =
-            sample.and_then(|sample| strtime::format(text, &sample)).map_err(|e| e.to_string())?;
-        match read_pattern(text, written.as_bytes()) {
+        let pattern = text.replace("%Z", "UTC");
+        let written = sample
+            .and_then(|sample| strtime::format(&pattern, &sample))
+            .map_err(|e| e.to_string())?;
+        match read_pattern(&pattern, written.as_bytes(), &Some) {
             Some(value) if value.date.year() % 100 == 48 && value.date.month() == 11 => {
                 Ok(Self(Kind::Pattern {
                     pattern: text.to_owned(),

@@ -16,15 +16,19 @@ pub mod shapes;
 mod template;
 pub mod variant;
 
+use bstr::ByteSlice;
+
 use self::fit::Rules;
 use self::shapes::Shapes;
 pub use self::template::Template;
 use self::variant::Style;
 pub use self::variant::{Dated, Meaning, Variant};
 use super::{CellFormat, Options};
+use crate::dates::cell::ast::Pieces;
 use crate::dates::cell::fault::FaultKind;
 use crate::dates::cell::{self, with_ascii_digits};
 use crate::dates::order::Orders;
+use crate::source::Span;
 
 /// Finds the template of each cell.
 #[derive(Clone, Debug)]
@@ -95,6 +99,19 @@ impl Reader {
             }
             (!dated.orders.is_empty()).then(|| (variant.format, dated, variant.style(text)))
         })
+    }
+
+    /// The dates within `text`, if it is not one date. `prepare` is as for [`Self::find`].
+    pub fn pieces(&mut self, text: &[u8], prepare: impl FnOnce(&mut Template)) -> Option<Pieces> {
+        let Found { template, text: translated, .. } = self.find(text, prepare).ok()?;
+        // Each character has been translated into one.
+        let offset = |at: usize| {
+            let starts = text.char_indices().map(|(start, ..)| start);
+            { starts }.nth(translated[..at].chars().count()).unwrap_or(text.len())
+        };
+        let pieces = template.pieces?;
+        let in_text = |span: Span| Span::new(offset(span.start()), offset(span.end()));
+        Some(if translated.len() == text.len() { pieces } else { pieces.map(in_text) })
     }
 
     /// The template of `text`, if a cell of its shape has been read.

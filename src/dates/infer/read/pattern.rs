@@ -28,7 +28,7 @@ pub enum PatternLimit {
     Offset,
     /// A time that tools refuse: an hour without minutes, `24:00`, or a leap second.
     UnusualTime,
-    /// The dates are not as written: years are Buddhist, or days and months are swapped back.
+    /// The dates are not as written: years are Buddhist or Minguo, or days and months are swapped back.
     Corrected,
 }
 
@@ -107,7 +107,7 @@ pub fn distinct(patterns: &[&str]) -> Vec<String> {
 fn date_directives(cell: &Cell, order: Order) -> Option<Vec<(Span, String)>> {
     let directive = |(part, role): (Part, char)| {
         let directive = match part {
-            Part::Number(year) | Part::Year(year) if year.span.len() == 4 => "%Y".to_owned(),
+            Part::Number(year) | Part::Year(year) if year.span.len() > 2 => "%Y".to_owned(),
             Part::Number(_) | Part::Year(_) => format!("%{role}"),
             Part::Month(name) if name.word.text == "may" => MAY.to_owned(),
             Part::Month(name) if !name.word.is_roman => {
@@ -124,6 +124,7 @@ fn date_directives(cell: &Cell, order: Order) -> Option<Vec<(Span, String)>> {
         Form::Month { month, year } => {
             [(month, 'm'), (Part::Year(year), 'y')].into_iter().map(directive).collect()
         }
+        Form::DotNet { .. } => None,
         Form::Digits { digits, .. } => {
             let year = if digits.span.len() > 6 { "%Y" } else { "%y" };
             Some(vec![(

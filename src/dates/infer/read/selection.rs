@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::format::{CellFormat, Spelling};
 use super::{Dated, Found, Meaning, Reader, Template, Variant};
+use crate::dates::cell::ast::Pieces;
 use crate::dates::cell::fault::{Fault, FaultKind};
 use crate::dates::cell::{is_missing, with_ascii_digits};
 use crate::dates::infer::Options;
@@ -75,6 +76,10 @@ impl SelectedReader {
         None
     }
 
+    pub fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
+        self.reader.pieces(text, |template| self.selection.narrow(template))
+    }
+
     pub fn zone_name<'a>(&'a mut self, text: &'a [u8]) -> &'a [u8] {
         let found = self.reader.find(text, |template| self.selection.narrow(template));
         found.map_or(&[], |found| &found.template.zone_name)
@@ -107,7 +112,7 @@ impl SelectedReader {
         }
         let is_known = |variant: &&Variant| selection.group_of(variant.format).is_some();
         let Some(variant) = variants.clone().find(is_known).or(variants.next()) else {
-            return Some(Template::located_fault(text));
+            return Some(template.located_fault(text));
         };
         // The fault is told in the column's own order, where the cell's widths allow it.
         let mut narrowed = variant.clone();

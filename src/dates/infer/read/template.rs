@@ -2,14 +2,14 @@
 
 use super::clock::ClockFields;
 use super::field::Field;
-use super::fit::Rules;
+use super::fit::{MINGUO_LAG, Rules};
 use super::format::{CellFormat, Spelling};
 use super::shapes::SHORTEST;
 use super::variant::{Numbers, Parts, Variant};
-use crate::dates::cell::ast::{Cell, Form, Part};
+use crate::dates::cell::ast::{Cell, Form, Part, Pieces};
 use crate::dates::cell::fault::FaultKind;
 use crate::dates::cell::{self, names::Word};
-use crate::dates::infer::{Options, Years};
+use crate::dates::infer::{Calendar, Options, Years};
 use crate::dates::order::{Order, Orders};
 use crate::source::Span;
 use crate::source::parse::Number;
@@ -26,6 +26,8 @@ pub struct Template {
     pub margins: [u8; 2],
     /// The name of a zone, which stays after the converted date. It may be empty.
     pub zone_name: Box<[u8]>,
+    /// The dates within a cell that is not one date. It then has no variant.
+    pub pieces: Option<Pieces>,
     /// The variants under the usual orders, if the options leave some of those out.
     pub(super) usual: Vec<Variant>,
 }
@@ -38,13 +40,17 @@ impl Template {
             fault,
             margins: [0; 2],
             zone_name: Box::default(),
+            pieces: None,
             usual: Vec::new(),
         };
         if let Some(given) = &options.format {
             let variant = variant(CellFormat::fixed(given.spelling()), Numbers::Given);
             return Self { variants: vec![variant], ..unread(FaultKind::NotInFormat) };
         }
-        let cell = match cell::parse(text) {
+        let parsed = cell::parse(text);
+        let pieces = cell::pieces(text, parsed.as_ref().ok());
+        let cell = match parsed {
+            _ if pieces.is_some() => return Self { pieces, ..unread(FaultKind::TrailingText) },
             Ok(cell) if text.len() >= SHORTEST => cell,
             Ok(_) => return unread(FaultKind::Number),
             Err(fault) => return unread(fault.kind),
@@ -61,6 +67,7 @@ impl Template {
             fault: number_fault(&cell),
             margins: margins(&cell, text),
             zone_name: cell.zone_name.map(|name| text[name.range()].into()).unwrap_or_default(),
+            pieces,
             usual: if is_narrowed { usual() } else { Vec::new() },
         }
     }
@@ -99,9 +106,12 @@ fn variants(cell: &Cell, text: &[u8], options: &Options) -> Vec<Variant> {
                     let fraction = fraction.map_or(Span::default(), |fraction| fraction.span);
                     Numbers::Serial { digits: digits.span, fraction }
                 }
+                Form::DotNet { milliseconds, offset } => Numbers::DotNet { milliseconds, offset },
                 _ => {
                     let orders = format.candidates(options.order_set()).iter();
-                    Numbers::Parts(orders.filter_map(|order| parts(cell, order, month)).collect())
+                    Numbers::Parts(
+                        orders.filter_map(|order| parts(cell, order, month, options)).collect(),
+                    )
                 }
             };
             variants.push(Variant {
@@ -136,14 +146,16 @@ fn formats(cell: &Cell, options: &Options) -> Vec<CellFormat> {
             };
             vec![CellFormat {
                 spelling,
-                evident_order: evident_order(cell, parts, open(spelling), allowed),
+                evident_order: evident_order(cell, parts, open(spelling), options),
             }]
         }
         Form::Month { .. } => vec![CellFormat::fixed(Spelling::Month)],
+        Form::DotNet { .. } => vec![CellFormat::fixed(Spelling::DotNet)],
         Form::Digits { digits, fraction } => match (digits.span.len(), fraction) {
             (4 | 5, _) if options.serials.is_some() && cell.clock.is_none() => {
                 vec![CellFormat::fixed(Spelling::Serial)]
             }
+            (6 | 7, None) if is_minguo(options) => vec![CellFormat::fixed(Spelling::Bare)],
             (5, None) => vec![open(Spelling::FiveDigits)],
             // `20210325` and `25032021` cannot be confused: no year starts with a month's number.
             (8, None) if !allowed.contains(Order::Ydm) => {
@@ -160,14 +172,15 @@ fn evident_order(
     cell: &Cell,
     parts: [Part; 3],
     format: CellFormat,
-    allowed: Orders,
+    options: &Options,
 ) -> Option<Order> {
+    let allowed = options.order_set();
     let is_long = |part: &Part| matches!(part, Part::Number(year) if year.span.len() == 4);
     if format.is_named() {
         let is_plain = parts
             .iter()
             .any(|part| is_long(part) || matches!(part, Part::Ordinal(_) | Part::Year(_)));
-        let fits = |order: &Order| is_plain && self::parts(cell, *order, 1).is_some();
+        let fits = |order: &Order| is_plain && self::parts(cell, *order, 1, options).is_some();
         let order = Order::ALL.into_iter().find(fits)?;
         return (is_long(&parts[0]) || !format.candidates(allowed).contains(order))
             .then_some(order);
@@ -175,22 +188,38 @@ fn evident_order(
     match (parts[0], allowed.contains(Order::Ydm)) {
         (Part::Year(_) | Part::Era(..), _) => Some(Order::Ymd),
         (Part::Ordinal(_), _) => Some(Order::Dmy),
+        (first, _) if is_minguo_year(first.span().len(), options) && !is_long(&parts[2]) => {
+            Some(Order::Ymd)
+        }
         _ if !is_long(&parts[0]) => None,
         (_, true) => (!allowed.contains(Order::Ymd)).then_some(Order::Ydm),
         (_, false) => Some(Order::Ymd),
     }
 }
 
+fn is_minguo(options: &Options) -> bool {
+    options.calendar == Some(Calendar::Minguo)
+}
+
+/// Whether a first part of this `width` is a Minguo year. Without a calendar, that raises a doubt.
+fn is_minguo_year(width: usize, options: &Options) -> bool {
+    width == 3 && options.calendar.is_none() || (2..=3).contains(&width) && is_minguo(options)
+}
+
+/// The year that is so many `written` after the year `before`.
+fn counted_from(before: i16, [hundreds, ending]: [Field; 2]) -> [Field; 2] {
+    [hundreds.plus((before / 100) as u8), ending.plus((before % 100) as u8)]
+}
+
 /// Where `order` has the day, the month and the year, if each has a width that it can have.
-fn parts(cell: &Cell, order: Order, named_month: i8) -> Option<Parts> {
+fn parts(cell: &Cell, order: Order, named_month: i8, options: &Options) -> Option<Parts> {
     let short = |number: Number| (number.span.len() <= 2).then(|| Field::new(number.span.range()));
     let (day, month, year) = match cell.form {
         Form::Parts { parts, .. } => match order.day_month_year(parts) {
             [Part::Number(day), Part::Number(month), Part::Era(before, year, _)] => {
-                let ending =
-                    year.map_or(Some(Field::constant(1)), short)?.plus((before % 100) as u8);
-                let (year, years) =
-                    ([Field::constant((before / 100) as u8), ending], Some(Years::FOUR_DIGIT));
+                let first = [Field::default(), Field::constant(1)];
+                let written = year.map_or(first, |year| Field::year(year.span.range()));
+                let (year, years) = (counted_from(before, written), Some(Years::PUZZLE));
                 return Some(Parts { order, day: short(day)?, month: short(month)?, year, years });
             }
             [
@@ -201,7 +230,12 @@ fn parts(cell: &Cell, order: Order, named_month: i8) -> Option<Parts> {
             _ => return None,
         },
         Form::Month { month, year } => (Field::constant(1), month, year),
+        Form::Digits { digits, .. } if digits.span.len() == 7 && is_minguo(options) => {
+            let parts = cut(digits.span, order);
+            return Some(Parts { year: counted_from(MINGUO_LAG, parts.year), ..parts });
+        }
         Form::Digits { digits, .. } => return Some(cut(digits.span, order)),
+        Form::DotNet { .. } => return None,
     };
     let (month, allowed) = match (month, cell.form) {
         // `12.5000` is a price.
@@ -210,12 +244,18 @@ fn parts(cell: &Cell, order: Order, named_month: i8) -> Option<Parts> {
         (Part::Month(_), _) => (Field::constant(named_month as u8), Years::FOUR_DIGIT),
         _ => return None,
     };
-    let years = match year.span.len() {
-        2 => None,
-        4 => Some(allowed),
+    let written = Field::year(year.span.range());
+    let (year, years) = match year.span.len() {
+        2 => (written, None),
+        3 if order == Order::Ymd && is_minguo_year(3, options) => {
+            // Unless the calendar is given, only today's years are likelier than a typo.
+            let first = MINGUO_LAG + if is_minguo(options) { 1 } else { 100 };
+            (counted_from(MINGUO_LAG, written), Some(Years { first, last: MINGUO_LAG + 150 }))
+        }
+        4 => (written, Some(allowed)),
         _ => return None,
     };
-    Some(Parts { order, day, month, year: Field::year(year.span.range()), years })
+    Some(Parts { order, day, month, year, years })
 }
 
 /// Cuts bare digits from the right, so that a dropped leading zero changes nothing.

@@ -5,9 +5,12 @@ use jiff::civil::{Date, date};
 
 use super::clock::{ClockFields, can_leap};
 use super::field::{Field, long_number};
-use super::fit::{ANY_CENTURY, BUDDHIST_LEAD, Centuries, Fit, NO_YEAR, Rules, century_of};
+use super::fit::{
+    ANY_CENTURY, Centuries, Fit, MINGUO_LAG, NO_YEAR, Rules, century_of, placed_year,
+};
 use super::format::{CellFormat, Spelling};
-use crate::dates::infer::{Calendar, Options, Serials, Time, Years};
+use super::given::read_dot_net;
+use crate::dates::infer::{Calendar, Options, Serials, Time, Value, Years};
 use crate::dates::order::{Order, Orders};
 use crate::source::Span;
 
@@ -41,6 +44,10 @@ pub(super) enum Numbers {
     Serial {
         digits: Span,
         fraction: Span,
+    },
+    DotNet {
+        milliseconds: Span,
+        offset: Option<Span>,
     },
     Given,
 }
@@ -240,19 +247,18 @@ impl Variant {
 
     #[inline(never)]
     fn read_fixed(&self, text: &[u8], rules: &Rules) -> Option<Dated> {
-        if let Numbers::Serial { digits, fraction } = self.numbers {
-            return read_serial(text, digits, fraction, &rules.options);
-        }
-        let format = rules.options.format.as_ref()?;
-        let is_buddhist = rules.options.calendar == Some(Calendar::Buddhist)
-            && format.spelling() == Spelling::Pattern;
-        let shifted = is_buddhist.then(|| in_gregorian_years(text)).flatten();
-        let value = format.read(shifted.as_deref().unwrap_or(text))?;
-        let year = match u16::try_from(value.date.year()).ok()? {
-            year if format.has_short_year() => rules.year(year % 100, None),
-            year => rules.year(year, Some(Years::FOUR_DIGIT)),
+        let (value, is_open) = match self.numbers {
+            Numbers::Serial { digits, fraction } => {
+                return read_serial(text, digits, fraction, &rules.options);
+            }
+            Numbers::DotNet { milliseconds, offset } => {
+                let offset = offset.map(|offset| &text[offset.range()]);
+                (read_dot_net(&text[milliseconds.range()], offset)?, false)
+            }
+            _ => read_given(text, rules)?,
         };
-        let fit = (year != NO_YEAR).then_some(Fit { year, ..value.date.into() })?;
+        let year = Some(value.date.year()).filter(|&year| Years::FOUR_DIGIT.contains(year))?;
+        let fit = Fit { year: if is_open { year % 100 } else { year }, ..value.date.into() };
         let mut dated = Dated { is_month: value.is_month, ..Dated::fixed(fit, value.time) };
         dated.check_calendar(0, rules.options.years);
         Some(dated)
@@ -279,14 +285,20 @@ impl Parts {
     }
 }
 
-/// `text` with its first Buddhist year made Gregorian, so that its leap days are those that exist.
-fn in_gregorian_years(text: &[u8]) -> Option<Vec<u8>> {
-    let year = |at: usize| str::from_utf8(text.get(at..at + 4)?).ok()?.parse::<i16>().ok();
-    let starts = (0..text.len()).filter(|&at| at == 0 || !text[at - 1].is_ascii_digit());
-    let (at, year) = starts
-        .filter_map(|at| Some((at, year(at)?)))
-        .find(|(_, year)| (2400..=2700).contains(year))?;
-    Some([&text[..at], (year - BUDDHIST_LEAD).to_string().as_bytes(), &text[at + 4..]].concat())
+/// `text` in the format of the options, and whether its century is open.
+fn read_given(text: &[u8], rules: &Rules) -> Option<(Value, bool)> {
+    let (format, is_open) = (rules.options.format.as_ref()?, std::cell::Cell::new(false));
+    let gregorian = |written: i16| {
+        let year = match u16::try_from(written).ok()? {
+            year if format.has_short_year() => rules.year(year % 100, None),
+            ..1000 if rules.options.calendar == Some(Calendar::Minguo) => written + MINGUO_LAG,
+            year => rules.year(year, Some(Years::FOUR_DIGIT)),
+        };
+        is_open.set(year < 100);
+        // Any century will do for an open year. This is the one that `%y` usually has.
+        (year != NO_YEAR).then(|| placed_year(year, 1969))
+    };
+    Some((format.read_in(text, &gregorian)?, is_open.get()))
 }
 
 /// The date of a serial number, which is 1000 to 99999 and not likelier a year.

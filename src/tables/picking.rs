@@ -1,0 +1,96 @@
+//! Picks the settings for a file, where a layout file has several layouts.
+
+use super::layout::scope::Scope;
+use super::overrides::{FileSettings, Kind};
+use super::settings::Settings;
+use super::sources::Source;
+use super::table::Table;
+use crate::Error;
+use crate::report::{Code, joined};
+
+/// Those of `all` that are for `sources`, which are judged together. The last are for files that
+/// no layout is for.
+pub fn pick<'a>(all: &'a [Settings], sources: &[Source]) -> Result<&'a Settings, Error> {
+    let tables = sources.iter().filter(|source| source.is_table);
+    let mut each = tables.map(|source| Ok((index_for(all, source)?, source)));
+    let Some((index, first)) = each.next().transpose()? else { return Ok(&all[0]) };
+    match each.find(|other| !matches!(other, Ok((own, _)) if *own == index)) {
+        Some(Ok((_, other))) => {
+            let text = format!("{} and {} have different layouts", first.name, other.name);
+            Err(Error::new(Code::UsageArguments, text).with_help("leave out --together"))
+        }
+        Some(Err(error)) => Err(error),
+        None => Ok(&all[index]),
+    }
+}
+
+fn index_for(all: &[Settings], source: &Source) -> Result<usize, Error> {
+    // Layouts mostly open a file in the same way, and then it is opened once.
+    let mut opened: Vec<(&FileSettings, Result<Headers, Error>)> = Vec::new();
+    let mut fitting: Vec<(usize, &Scope)> = Vec::new();
+    for (index, settings) in all[..all.len() - 1].iter().enumerate() {
+        let scope = &settings.scope;
+        let mut has_headers = || {
+            let known = opened.iter().position(|(file, _)| **file == settings.file);
+            let at = known.unwrap_or_else(|| {
+                opened.push((&settings.file, headers(source, settings)));
+                opened.len() - 1
+            });
+            opened[at].1.as_ref().is_ok_and(|own| scope.has_headers(&own.names, own.are_paths))
+        };
+        if scope.has_path(source.location()) && (scope.headers.is_empty() || has_headers()) {
+            fitting.push((index, scope));
+        }
+    }
+    let strictest = fitting.iter().map(|(_, scope)| scope.strictness()).max();
+    fitting.retain(|(_, scope)| Some(scope.strictness()) == strictest);
+    match fitting[..] {
+        [] => Ok(all.len() - 1),
+        [(only, _)] => Ok(only),
+        _ => {
+            let numbers = joined(fitting.iter().map(|(index, _)| index + 1), "and");
+            let error =
+                Error::new(Code::LayoutNoneFits, format!("the layouts {numbers} fit it equally"));
+            Err(error.with_help("give each a `files` pattern of its own").in_file(&source.name))
+        }
+    }
+}
+
+/// The names by which a layout knows a file.
+#[derive(Default)]
+pub struct Headers {
+    /// Sorted.
+    pub names: Vec<String>,
+    pub are_paths: bool,
+}
+
+impl Headers {
+    /// Those of the first table in each.
+    pub fn of<'a>(tables: impl Iterator<Item = &'a Table<'a>>) -> Self {
+        let mut own = Self::default();
+        for table in tables {
+            let kind = table.container.structure().kind;
+            own.are_paths = kind == Kind::Json;
+            // Every log has the same one column.
+            let columns = table.columns.in_order().into_iter().filter(|_| kind != Kind::Text);
+            own.names.extend(
+                columns.filter(|(_, column)| column.table == 0).map(|(_, column)| column.name.name),
+            );
+        }
+        own.names.retain(|name| !name.is_empty());
+        own.names.sort();
+        own.names.dedup();
+        own
+    }
+}
+
+fn headers(source: &Source, settings: &Settings) -> Result<Headers, Error> {
+    let (store, _) = source.open(settings.unpacking())?;
+    Ok(Headers::of([Table::open(store, &settings.overrides(), 1, &|_, _| {})?].iter()))
+}
+
+/// For a file with dates that no layout is for.
+pub fn none_fits() -> Error {
+    Error::new(Code::LayoutNoneFits, "no layout is for this file, by its name or by its headers")
+        .with_help("save the layouts anew, with this file among the others, or add it to the `files` of one")
+}
