@@ -23,7 +23,7 @@ pub fn cells(
     let store = Store::new(Bytes::Memory(file.to_vec().into()), None, &Unpacking::default())?;
     let input = Kind::deserialize(StrDeserializer::<value::Error>::new(kind)).ok();
     let file = &FileSettings { input, ..FileSettings::default() };
-    let overrides = Overrides { file, columns: &[], format: None };
+    let overrides = Overrides { file, columns: &[], format: None, is_format_for_one: false };
     let table = Table::open(store, &overrides, 1, &|_, _| {})?;
     let located = |malformed| table.located(malformed);
     let (mut reader, mut buffers) = (ChunkReader::new(&table, chunk_bytes), Buffers::default());

@@ -6,9 +6,8 @@ use super::destination::Destination;
 use super::judgement::{JudgedColumn, Judgement};
 use super::layout::file::Layout;
 use super::layout::rule::Rule;
-use super::layout::scope::Scope;
 use super::outcome::Outcome;
-use super::picking::Headers;
+use super::picking;
 use super::target::Target;
 use super::wording::Wording;
 use crate::Error;
@@ -135,10 +134,8 @@ fn layout(judgement: &Judgement<'_>) -> Layout {
         }
     };
     let columns: Vec<Rule> = judgement.date_columns().map(rule).collect();
-    let Headers { mut names, are_paths } =
-        Headers::of(judgement.files.iter().map(|file| &file.table));
+    let mut scope = picking::names(judgement.files.iter().map(|file| &file.table));
     // The next file of JSON may lack any other path.
-    names.retain(|name| !are_paths || columns.iter().any(|rule| rule.name.as_ref() == Some(name)));
-    let scope = Scope { files: Vec::new(), headers: names };
+    scope.paths.retain(|path| columns.iter().any(|rule| rule.name.as_ref() == Some(path)));
     Layout { scope, file: judgement.settings.file.clone(), columns }
 }

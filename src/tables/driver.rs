@@ -225,7 +225,10 @@ impl Job {
                 continue;
             }
             // What has not the name of a table is listed as skipped.
-            let Ok((store, _)) = source.open(self.settings[0].unpacking()) else { continue };
+            let Ok((store, _)) = source.open(self.settings[self.settings.len() - 1].unpacking())
+            else {
+                continue;
+            };
             let copied = destination.open(source, &store.origin, None).and_then(|mut sink| {
                 sink.write(&store.origin.byte_order_mark)?;
                 store.copy(0..store.length(), &mut |bytes| sink.write(bytes))?;

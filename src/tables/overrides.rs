@@ -22,6 +22,8 @@ pub struct Overrides<'a> {
     pub columns: &'a [String],
     /// What `--from` says, by which the stamps of a text are found.
     pub format: Option<&'a GivenFormat>,
+    /// Whether that is for one column, so that others are found without it.
+    pub is_format_for_one: bool,
 }
 
 /// What is said about each file. It is also the `[file]` table of a layout.

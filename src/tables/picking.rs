@@ -8,8 +8,8 @@ use super::table::Table;
 use crate::Error;
 use crate::report::{Code, joined};
 
-/// Those of `all` that are for `sources`, which are judged together. The last are for files that
-/// no layout is for.
+/// The settings for `sources`, which are judged together. `all` has those of each layout, and last
+/// those for a file that no layout is for.
 pub fn pick<'a>(all: &'a [Settings], sources: &[Source]) -> Result<&'a Settings, Error> {
     let tables = sources.iter().filter(|source| source.is_table);
     let mut each = tables.map(|source| Ok((index_for(all, source)?, source)));
@@ -26,19 +26,19 @@ pub fn pick<'a>(all: &'a [Settings], sources: &[Source]) -> Result<&'a Settings,
 
 fn index_for(all: &[Settings], source: &Source) -> Result<usize, Error> {
     // Layouts mostly open a file in the same way, and then it is opened once.
-    let mut opened: Vec<(&FileSettings, Result<Headers, Error>)> = Vec::new();
+    let mut opened: Vec<(&FileSettings, Result<Scope, Error>)> = Vec::new();
     let mut fitting: Vec<(usize, &Scope)> = Vec::new();
     for (index, settings) in all[..all.len() - 1].iter().enumerate() {
         let scope = &settings.scope;
-        let mut has_headers = || {
+        let mut fits_names = || {
             let known = opened.iter().position(|(file, _)| **file == settings.file);
             let at = known.unwrap_or_else(|| {
-                opened.push((&settings.file, headers(source, settings)));
+                opened.push((&settings.file, names_in(source, settings)));
                 opened.len() - 1
             });
-            opened[at].1.as_ref().is_ok_and(|own| scope.has_headers(&own.names, own.are_paths))
+            opened[at].1.as_ref().is_ok_and(|own| scope.fits_names(own))
         };
-        if scope.has_path(source.location()) && (scope.headers.is_empty() || has_headers()) {
+        if scope.has_path(source.location()) && (!scope.has_names() || fits_names()) {
             fitting.push((index, scope));
         }
     }
@@ -56,37 +56,27 @@ fn index_for(all: &[Settings], source: &Source) -> Result<usize, Error> {
     }
 }
 
-/// The names by which a layout knows a file.
-#[derive(Default)]
-pub struct Headers {
-    /// Sorted.
-    pub names: Vec<String>,
-    pub are_paths: bool,
-}
-
-impl Headers {
-    /// Those of the first table in each.
-    pub fn of<'a>(tables: impl Iterator<Item = &'a Table<'a>>) -> Self {
-        let mut own = Self::default();
-        for table in tables {
-            let kind = table.container.structure().kind;
-            own.are_paths = kind == Kind::Json;
+/// The headers or the paths of the first table in each of some files.
+pub fn names<'a>(tables: impl Iterator<Item = &'a Table<'a>>) -> Scope {
+    let mut scope = Scope::default();
+    for table in tables {
+        let names = match table.container.structure().kind {
+            Kind::Json => &mut scope.paths,
             // Every log has the same one column.
-            let columns = table.columns.in_order().into_iter().filter(|_| kind != Kind::Text);
-            own.names.extend(
-                columns.filter(|(_, column)| column.table == 0).map(|(_, column)| column.name.name),
-            );
-        }
-        own.names.retain(|name| !name.is_empty());
-        own.names.sort();
-        own.names.dedup();
-        own
+            Kind::Text => continue,
+            Kind::Csv | Kind::Workbook => &mut scope.headers,
+        };
+        let columns = table.columns.in_order().into_iter().filter(|(_, column)| column.table == 0);
+        names.extend(columns.map(|(_, column)| column.name.name).filter(|name| !name.is_empty()));
+        names.sort();
+        names.dedup();
     }
+    scope
 }
 
-fn headers(source: &Source, settings: &Settings) -> Result<Headers, Error> {
+fn names_in(source: &Source, settings: &Settings) -> Result<Scope, Error> {
     let (store, _) = source.open(settings.unpacking())?;
-    Ok(Headers::of([Table::open(store, &settings.overrides(), 1, &|_, _| {})?].iter()))
+    Ok(names([Table::open(store, &settings.overrides(), 1, &|_, _| {})?].iter()))
 }
 
 /// For a file with dates that no layout is for.

@@ -177,10 +177,12 @@ impl Settings {
     }
 
     pub fn overrides(&self) -> Overrides<'_> {
+        let with_format = self.rules.iter().rfind(|(_, rule)| rule.from.is_some());
         Overrides {
             file: &self.file,
             columns: &self.chosen_texts,
-            format: self.rules.iter().rev().find_map(|(_, rule)| rule.from.as_ref()),
+            format: with_format.and_then(|(_, rule)| rule.from.as_ref()),
+            is_format_for_one: with_format.is_some_and(|(column, _)| column.is_some()),
         }
     }
 

@@ -58,7 +58,7 @@ impl Subjects<'_> {
                 text!("write one time of day, such as 14:30 or 2:30 PM, and no range")
             }
             FaultKind::Number => text!(
-                "as bare digits a date is six or eight wide; {} reads others, and takes unix or unix-ms for a pattern too",
+                "as bare digits a date is six or eight wide; {} reads others, and its pattern may be unix or unix-ms",
                 from("PATTERN")
             ),
             FaultKind::BareDigits | FaultKind::MonthOnly => {

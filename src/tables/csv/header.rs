@@ -3,7 +3,7 @@
 //! A data row taken for a title would go unconverted, while a title taken for data only makes a
 //! located error. So where the signs are weak, the earlier row wins.
 
-use super::labels::{is_label, is_named};
+use super::labels::{is_label, is_named, is_unit};
 use super::sample::{Row, Sample};
 use crate::dates::cell::Look;
 use crate::dates::infer::Header;
@@ -160,6 +160,13 @@ fn best(
             None => true,
             // Where the first rows lack their dates, they are no names for that column.
             Some((_, best)) if best.is_wide && !names_a_column && !columns.is_empty() => false,
+            Some((above, best))
+                if best.is_wide
+                    && above + 1 == index
+                    && columns.iter().any(|&at| is_unit(&sample.text(row, at))) =>
+            {
+                false
+            }
             Some((_, best)) => rank > best || is_apart && rank.is_wide && !best.is_settled(),
         };
         if is_better {

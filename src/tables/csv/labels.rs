@@ -41,6 +41,15 @@ pub fn is_only_label(text: &str) -> bool {
     text.ends_with(':') || is_label(text) && words(text).map(folded).all(is_known)
 }
 
+/// Whether `text` says only how the dates under it are written, as `(UTC)` and `dd/mm/yyyy` do.
+pub fn is_unit(text: &str) -> bool {
+    let is_pattern = text
+        .chars()
+        .all(|letter| !letter.is_alphabetic() || "dmyhs".contains(letter.to_ascii_lowercase()));
+    text.starts_with(['(', '[']) && text.ends_with([')', ']'])
+        || is_pattern && words(text).count() >= 3
+}
+
 fn word_set(words: &str) -> HashSet<String> {
     words.split_whitespace().map(folded).collect()
 }

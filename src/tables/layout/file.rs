@@ -27,6 +27,31 @@ pub struct Layout {
     pub columns: Vec<Rule>,
 }
 
+impl Layout {
+    /// Whether both can be of one source. One file of it may lack a format that another has.
+    fn is_like(&self, other: &Self) -> bool {
+        let bare = |layout: &Self| Self {
+            columns: layout
+                .columns
+                .iter()
+                .map(|rule| Rule { formats: None, ..rule.clone() })
+                .collect(),
+            ..layout.clone()
+        };
+        bare(self) == bare(other)
+    }
+
+    fn allow_formats_of(&mut self, other: &Self) {
+        for (own, more) in self.columns.iter_mut().zip(&other.columns) {
+            if let (Some(own), Some(more)) = (&mut own.formats, &more.formats) {
+                own.extend_from_slice(more);
+                own.sort();
+                own.dedup();
+            }
+        }
+    }
+}
+
 /// A whole file, or one `[[layout]]` in it. Its columns have spans when it is read.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +61,8 @@ struct Stored<R> {
     files: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     headers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    paths: Vec<String>,
     #[serde(default, skip_serializing_if = "is_empty")]
     file: FileSettings,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
@@ -85,14 +112,16 @@ fn parse(text: &str) -> Result<Vec<Layout>, Error> {
     let mut all = std::mem::take(&mut whole.layout);
     let shared = whole.file.clone();
     all.extend((all.is_empty() || !whole.column.is_empty()).then_some(whole));
-    let layout = |Stored { files, headers, file, column, layout, .. }: Stored<Spanned<Rule>>| {
+    let layout = |Stored { files, headers, paths, file, column, layout, .. }: Stored<
+        Spanned<Rule>,
+    >| {
         let is_unclear = |rule: &Rule| rule.name.is_some() == rule.number.is_some();
         match column.iter().find(|rule| is_unclear(rule.get_ref())) {
             Some(rule) => Err(fault(rule.span(), "give a `name` or a `number`, not both", AGAIN)),
             None if column.is_empty() => Err(fault(0..0, "a layout has no `[[column]]`", AGAIN)),
             None if !layout.is_empty() => Err(fault(0..0, "a layout holds no others", AGAIN)),
             None => Ok(Layout {
-                scope: Scope { files, headers },
+                scope: Scope { files, headers, paths },
                 file: file.or(shared.clone()),
                 columns: column.into_iter().map(Spanned::into_inner).collect(),
             }),
@@ -101,39 +130,44 @@ fn parse(text: &str) -> Result<Vec<Layout>, Error> {
     all.into_iter().map(layout).collect()
 }
 
-/// Saves the layout of each of some files, whose scope is its headers. It names columns, so it is
-/// no more open than the first of them.
+/// Saves the layouts of some files. Each comes with its file's headers or paths as its scope.
+/// Those may be private, so only users who can read the first file can read the result.
 pub fn save(path: &Path, of_files: &[(PathBuf, Layout)]) -> Result<(), Error> {
-    let stored = |Layout { scope: Scope { files, headers }, file, columns }| Stored {
+    let stored = |Layout { scope: Scope { files, headers, paths }, file, columns }| Stored {
         version: None,
         files,
         headers,
+        paths,
         file,
         column: columns,
         layout: Vec::new(),
     };
-    let mut distinct: Vec<&Layout> = Vec::new();
+    let mut distinct: Vec<Layout> = Vec::new();
     for (_, layout) in of_files {
-        distinct.extend((!distinct.contains(&layout)).then_some(layout));
+        match distinct.iter_mut().find(|known| known.is_like(layout)) {
+            Some(known) => known.allow_formats_of(layout),
+            None => distinct.push(layout.clone()),
+        }
     }
-    let with_files = |&own: &&Layout| {
-        let is_rival = |other: &Layout| {
-            other != own && (other.scope == own.scope || own.scope.headers.is_empty())
-        };
+    let with_files = |own: &Layout| {
+        let is_rival =
+            |other: &Layout| !own.is_like(other) && own.scope.may_fit_file_of(&other.scope);
         let paths = |test: &dyn Fn(&Layout) -> bool| -> Vec<&Path> {
             of_files.iter().filter(|(_, layout)| test(layout)).map(|(path, _)| &**path).collect()
         };
         let (rivals, mut layout) = (paths(&is_rival), own.clone());
         if !rivals.is_empty() {
             layout.scope.files.extend(
-                paths(&|layout| layout == own).into_iter().map(|path| pattern_for(path, &rivals)),
+                paths(&|layout| own.is_like(layout))
+                    .into_iter()
+                    .map(|path| pattern_for(path, &rivals)),
             );
             layout.scope.files.sort();
             layout.scope.files.dedup();
         }
         stored(layout)
     };
-    let whole = match distinct[..] {
+    let whole = match &distinct[..] {
         [only] => stored(Layout { scope: Scope::default(), ..only.clone() }),
         _ => Stored {
             layout: distinct.iter().map(with_files).collect(),

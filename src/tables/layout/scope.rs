@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-/// With neither list, it is for every file.
+/// With no list, it is for every file.
 #[derive(Clone, Default, PartialEq)]
 pub struct Scope {
     /// Patterns for the end of a path, with `*` and `?`. One must fit.
     pub files: Vec<String>,
-    /// All the names in the header, in any order. In JSON, some of the paths.
+    /// All the names in the header, in any order.
     pub headers: Vec<String>,
+    /// Some of the paths in a file of JSON.
+    pub paths: Vec<String>,
 }
 
 impl Scope {
@@ -16,15 +18,31 @@ impl Scope {
         self.files.is_empty() || self.files.iter().any(|pattern| fits(pattern, path))
     }
 
-    /// Another source may have the same names and more, so a table must have just these.
-    pub fn has_headers(&self, names: &[String], are_paths: bool) -> bool {
-        self.headers.iter().all(|own| names.contains(own))
-            && (are_paths || names.iter().all(|name| self.headers.contains(name)))
+    /// Whether it goes by what is in a file.
+    pub fn has_names(&self) -> bool {
+        !self.headers.is_empty() || !self.paths.is_empty()
+    }
+
+    /// Whether it is for a file that has the headers and the paths of `file`. Another source may
+    /// have the same headers and more, so a table must have just these.
+    pub fn fits_names(&self, file: &Self) -> bool {
+        let are_among =
+            |names: &[String], all: &[String]| names.iter().all(|own| all.contains(own));
+        are_among(&self.headers, &file.headers)
+            && are_among(&file.headers, &self.headers)
+            && are_among(&self.paths, &file.paths)
+    }
+
+    /// Whether a file that `other` is for may have these names too.
+    pub fn may_fit_file_of(&self, other: &Self) -> bool {
+        !self.has_names()
+            || !self.headers.is_empty() && self.headers == other.headers
+            || self.paths.iter().any(|path| other.paths.contains(path))
     }
 
     /// Of several that fit a file, the greatest is taken.
     pub fn strictness(&self) -> (bool, usize) {
-        (!self.files.is_empty(), self.headers.len())
+        (!self.files.is_empty(), self.headers.len() + self.paths.len())
     }
 }
 

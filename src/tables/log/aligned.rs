@@ -9,7 +9,7 @@ use super::stamp::{Certainty, Finder};
 use super::times::lines;
 use crate::tables::container::Chunk;
 
-/// The search ends after this many lines, or with a date.
+/// The search ends after this many lines, or after this many that have a date.
 const MOST_LINES: usize = 1000;
 const MOST_DATED_LINES: usize = 200;
 

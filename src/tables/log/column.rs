@@ -11,6 +11,8 @@ use super::style::Style;
 pub struct StampColumn {
     pub id: u32,
     pub style: Style,
+    /// Whether `--from`, if it is given, is for this column.
+    pub has_format: bool,
 }
 
 /// What stands at the stamps' place in a line.
@@ -25,7 +27,11 @@ pub enum AtPlace {
 impl StampColumn {
     /// `finder`, for stamps that end as this column's do.
     pub fn finder<'a>(&self, finder: Finder<'a>) -> Finder<'a> {
-        Finder { edge: Some(self.style.edge), ..finder }
+        Finder {
+            edge: Some(self.style.edge),
+            format: finder.format.filter(|_| self.has_format),
+            ..finder
+        }
     }
 
     /// `bytes` and `raw` are the rest of a line, as a chunk has them.

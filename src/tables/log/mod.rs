@@ -57,19 +57,27 @@ impl Log {
         columns: &Columns,
     ) -> Result<Self, Malformed> {
         let (start, format) = (head.chunk().offset, overrides.format);
-        let styles_of = |head: &Head| -> Vec<(String, Style)> {
+        let styles_of = |head: &Head| -> Vec<(String, Style, bool)> {
             let lines = head.whole_lines();
             let finder = Finder { encoding: lines.encoding, format, edge: None };
             let wants_log = overrides.columns.iter().any(|name| name == STAMP);
             let aligned = if wants_log { Vec::new() } else { aligned::columns(lines, finder) };
-            let style = |name, place| Some((name, Style::detect(lines, finder, place)?));
-            match &aligned[..] {
-                [] => style(STAMP.to_owned(), None).into_iter().collect(),
-                all => all
-                    .iter()
-                    .filter_map(|(name, place)| style(name.clone(), Some(place)))
-                    .collect(),
+            if aligned.is_empty() {
+                let style = Style::detect(lines, finder, None);
+                return Vec::from_iter(style.map(|style| (STAMP.to_owned(), style, true)));
             }
+            let mut all = Vec::from_iter(aligned.into_iter().map(|column| (column, finder)));
+            if overrides.is_format_for_one {
+                let plain = Finder { format: None, ..finder };
+                let mut others = aligned::columns(lines, plain);
+                others.retain(|(_, place)| !all.iter().any(|((_, own), _)| own.overlaps(place)));
+                all.extend(others.into_iter().map(|column| (column, plain)));
+                all.sort_by_key(|((_, place), _)| place.clone());
+            }
+            let style = |((name, place), finder): ((String, Place), Finder<'_>)| {
+                Some((name, Style::detect(lines, finder, Some(&place))?, finder.format.is_some()))
+            };
+            all.into_iter().filter_map(style).collect()
         };
         let mut styles = styles_of(head);
         if styles.is_empty() {
@@ -80,11 +88,12 @@ impl Log {
         }
         columns.clear();
         let is_chosen = styles.len() == 1;
-        let column = |((name, style), number)| {
+        let column = |((name, style, has_format), number)| {
             let name = ColumnName { number: Some(number), name };
             StampColumn {
                 id: columns.id(FileColumn { name, table: 0, offset: start, is_chosen }),
                 style,
+                has_format,
             }
         };
         Ok(Self {

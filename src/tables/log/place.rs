@@ -55,6 +55,11 @@ impl Place {
         if let Self::Under(..) = self { field(rest) } else { rest.len() }
     }
 
+    /// Whether both are columns of an aligned table that share a character.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Under(a, b), Self::Under(c, d)) if a < d && c < b)
+    }
+
     /// Each way to describe the offset `at` of `line`.
     pub fn all_of(line: &[u8], at: usize) -> Vec<Self> {
         let before = visible_end(&line[..at]);
@@ -133,10 +138,17 @@ fn under(line: &[u8], characters: Range<usize>) -> Option<usize> {
 }
 
 /// The length of the field at the start of `text`, in an aligned table. Two spaces end it, but for
-/// those of `Apr  3`.
+/// those of `Apr  3` and of `2:30  PM`.
 pub fn field(text: &[u8]) -> usize {
     let first_digit = text.iter().take(LONGEST).position(u8::is_ascii_digit).unwrap_or(0);
-    text[first_digit..].find("  ").map_or(text.len(), |gap| first_digit + gap)
+    let is_before_half = |gap: usize| {
+        let word = text[gap..].trim_ascii_start().split(|&byte| is_blank(byte)).next();
+        word.is_some_and(|word| {
+            word.eq_ignore_ascii_case(b"am") || word.eq_ignore_ascii_case(b"pm")
+        })
+    };
+    let mut gaps = text[first_digit..].find_iter("  ").map(|gap| first_digit + gap);
+    gaps.find(|&gap| !is_before_half(gap)).unwrap_or(text.len())
 }
 
 fn is_blank(byte: u8) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Error;
+use crate::dates::cell::ast::Pieces;
 use crate::dates::infer::{Inference, Parser, Policy, Value};
 use crate::report::Code;
 use crate::tables::container::{Cell, Chunk, Container, Need};
@@ -117,7 +118,12 @@ impl<'a> Changes<'a> {
             None if has_invalid && !self.rewriting.empties_invalid => None,
             None if parser.fault(text).is_none() || container.is_non_data(chunk, cell) => None,
             // A period may have one sound date.
-            None if has_invalid && (pieces.is_some() || container.is_shifted(chunk, cell)) => None,
+            None if has_invalid
+                && (matches!(pieces, Some(Pieces::Period(_)))
+                    || container.is_shifted(chunk, cell)) =>
+            {
+                None
+            }
             None if has_invalid => Some((cell.range(), Change::Emptied)),
             None => return Err(store::changed()),
         })

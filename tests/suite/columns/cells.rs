@@ -207,7 +207,7 @@ fn the_parser_accepts_what_the_grammar_does() {
 
 #[test]
 fn the_parsers_of_other_cells_accept_only_what_the_grammar_does() {
-    let words: Vec<_> = names().into_iter().take(1).flat_map(|(_, words)| words).collect();
+    let words: Vec<_> = names().into_iter().flat_map(|(_, words)| words).collect();
     for (seed, rule) in [
         ("du 1/2/21 - 3/4/21", "pieces"),
         ("1/2/21 (to 3/4/21)", "pieces"),

@@ -161,3 +161,17 @@ fn a_column_of_years_is_saved_and_needed() {
         refused.stderr
     );
 }
+
+#[test]
+fn layouts_go_by_the_kind_of_file_and_not_by_a_rare_format() {
+    let folder = folder(&[
+        ("old/01.csv", "id,paid\n1,25/03/2021\n"),
+        ("old/02.csv", "id,paid\n1,25/04/2021\n2,2021-04-26\n"),
+        ("old/b.jsonl", "{\"id\":1,\"paid\":\"03/25/2021\"}\n"),
+    ]);
+    let run = |arguments: &str| unriddle(&format!("dates {arguments}")).in_folder(&folder);
+    run("infer old --save-layout all.toml").output();
+    let convert = |text: &str| run("convert --layout all.toml").stdin(text).output();
+    assert_eq!(convert("id,paid\n1,03/04/2021\n"), "id,paid\n1,2021-04-03\n");
+    assert_eq!(convert(r#"{"id":1,"paid":"03/04/2021"}"#), r#"{"id":1,"paid":"2021-03-04"}"#);
+}

@@ -1,6 +1,7 @@
 //! Tables as programs write them: sections, units, aligned columns, and cells of two dates.
 
 use super::assert_converted;
+use crate::support::unriddle;
 
 #[test]
 fn both_dates_of_a_cell_are_converted() {
@@ -87,4 +88,33 @@ fn a_calendar_or_a_format_may_be_for_one_column() {
             ("--from '%F %T%z'", "t\n«2021-03-25 14:30:00Z→2021-03-25T14:30:00Z»\n"),
         ],
     );
+}
+
+#[test]
+fn a_row_of_formats_is_not_the_header() {
+    for units in ["no,(dd/mm/yyyy)", "no,dd/mm/yyyy"] {
+        let table = format!("id,paid\n{units}\n1,25/03/2021\n");
+        let run = unriddle("dates convert").stdin(table).finish();
+        assert!(run.stderr.contains("column 2 (`paid`)"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_word_beside_one_clock_of_a_period_is_no_mere_link() {
+    let table = "id,when\n1,25/03/2021 6:00 evening - 26/03/2021\n2,27/03/2021\n";
+    let run = unriddle("dates convert").stdin(table).finish();
+    assert_eq!((run.status, run.stdout.len()), (1, 0), "{}", run.stderr);
+}
+
+#[test]
+fn an_impossible_date_before_an_unread_clock_is_emptied() {
+    let table = "a,b\n«31/02/2021 6:02 da tarde→»,1\n«26/03/2021→2021-03-26»,2\n";
+    assert_converted("--invalid blank", [("", table)]);
+}
+
+#[test]
+fn an_aligned_table_keeps_a_clock_whole_and_a_format_to_its_column() {
+    let half = "Seen                  Name\n«3/25/2021 2:30  PM→2021-03-25T14:30:00»    Ann\n«3/26/2021 9:10  AM→2021-03-26T09:10:00»    Bo\n";
+    let format = "Day         Paid          Name\n«2021/084→2021-03-25»    «25/03/2021→2021-03-25»    Ann\n«2021/085→2021-03-26»    «26/03/2021→2021-03-26»    Bo\n";
+    assert_converted("--input text", [("", half), ("--from Day=%Y/%j", format)]);
 }

@@ -1,5 +1,6 @@
 //! The grammar of `grammar/cell.abnf`: what stays as it is written around the dates of a cell.
 
+use bstr::ByteSlice;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while, take_while1};
@@ -31,11 +32,21 @@ fn period(text: &[u8], start: usize) -> Option<Pieces> {
     let may_end = |&at: &usize| text[at - 1] != b' ' && !text[at].is_ascii_alphanumeric();
     (start + 1..end).rev().filter(may_end).find_map(|at| {
         let first = Span::new(start, at);
-        stamp(text, first)?;
+        let from = stamp(text, first)?;
         let (rest, ()) = link(Text::new(&text[at..end])).ok()?;
         let second = Span::new(at + rest.at(), end);
-        stamp(text, second).map(|_| Pieces::Period([first, second]))
+        let to = stamp(text, second)?;
+        let has_word = start > 0 || text[at..second.start()].chars().any(char::is_alphabetic);
+        let is_unsure = has_word && (may_lack_half(&from, &to) || may_lack_half(&to, &from));
+        (!is_unsure).then_some(Pieces::Period([first, second]))
     })
+}
+
+/// Whether a word beside `own` may give its half of the day, as in `6:00 evening`. Then `other`
+/// would need such a word too, so a plain clock there rules that out.
+fn may_lack_half(own: &Cell, other: &Cell) -> bool {
+    own.clock.is_some_and(|clock| clock.meridiem.is_none() && clock.hour.value <= 12)
+        && other.clock.is_none_or(|clock| clock.meridiem.is_some())
 }
 
 /// The date before a clock that is not understood in full.
