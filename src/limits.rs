@@ -29,7 +29,7 @@ pub const JSON_PATH_BYTES: usize = 4 << 20;
 /// Bytes in a workbook once it is unpacked, and in the text of its cells.
 pub const WORKBOOK_BYTES: u64 = 1 << 30;
 
-/// Cells of a sheet, from A1 to its last row and column. In xls and ods, of all sheets together.
+/// Cells of all the sheets that are read, each from A1 to its last row and column.
 pub const WORKBOOK_CELLS: u64 = 25_000_000;
 
 /// A gzip file may unpack to this many bytes, or to [`UNPACKED_RATIO`] times the bytes read.

@@ -1,7 +1,7 @@
 //! An inference as a Python dictionary.
 
 use pyo3::prelude::*;
-use unriddle::dates::infer::{Inference, Order, Policy};
+use unriddle::dates::infer::{DamageKind, Doubt, Inference, Order, Policy};
 use unriddle::dates::notes::{self, Subjects};
 
 use crate::notes::{Keywords, Note, Witness};
@@ -21,6 +21,8 @@ pub struct Findings {
     invalid_count: u64,
     year_column: Option<usize>,
     is_unswapped: bool,
+    /// Whether all or some of its days and months look swapped, and are not swapped back.
+    looks_swapped: bool,
     has_switches: bool,
     has_times: bool,
     fraction_digits: u8,
@@ -67,6 +69,9 @@ impl Findings {
             invalid_count: inference.invalid_count(),
             year_column: groups.iter().find_map(|group| group.year_column),
             is_unswapped: subjects.is_unswapped(column),
+            looks_swapped: inference.doubts.first().is_some_and(|doubt| {
+                matches!(doubt, Doubt::Damaged(own) if matches!(own.kind, DamageKind::Swapped | DamageKind::PartlySwapped))
+            }),
             has_switches: !inference.options.switches.is_empty(),
             has_times: precision.has_times,
             fraction_digits: precision.fraction_digits,

@@ -5,6 +5,7 @@ mod capsule;
 mod cells;
 mod convert;
 mod evidence;
+mod file;
 mod findings;
 mod notes;
 mod repeats;
@@ -27,6 +28,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<evidence::Evidence>()?;
     module.add_class::<survey::Relations>()?;
     module.add_class::<survey::Survey>()?;
+    module.add_function(wrap_pyfunction!(file::read_table, module)?)?;
     module.add_function(wrap_pyfunction!(readings, module)?)?;
     module.add_function(wrap_pyfunction!(run_program, module)?)
 }

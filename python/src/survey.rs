@@ -103,7 +103,7 @@ impl Relations {
     }
 
     /// What the rows of `columns` say. They are those of `Self::columns`, and `self` is empty.
-    fn gathered(&self, py: Python<'_>, columns: Vec<Py<Cells>>) -> PyResult<Self> {
+    fn gathered(&self, py: Python<'_>, columns: Vec<Py<Cells>>, first_row: u64) -> PyResult<Self> {
         let wanted = self.0.columns();
         let mut places = vec![0; wanted.last().map_or(0, |last| last + 1)];
         wanted.iter().enumerate().for_each(|(place, &column)| places[column] = place);
@@ -113,7 +113,7 @@ impl Relations {
             let mut cursors: Vec<_> = columns.iter().map(|cells| cells.get().cursor()).collect();
             for row in block {
                 cursors.iter_mut().for_each(|cursor| _ = cursor.read(row));
-                own.seek(row as u64);
+                own.seek(first_row + row as u64);
                 own.push_row(|column| cursors[places[column]].text());
             }
         })?;

@@ -139,7 +139,7 @@ def test_columns_without_values(rows):
 )
 def test_dates_come_back_as_they_are(values):
     assert list(unriddle.to_dates(values, order="mdy")) == list(values)
-    with pytest.warns(unriddle.DateWarning, match="cast it to strings for unswap to apply"):
+    with pytest.warns(unriddle.DateWarning, match="is left as it is"):
         assert list(unriddle.to_dates(values, unswap=True)) == list(values)
 
 

@@ -145,9 +145,7 @@ def test_tables_without_dates(kind):
         assert unriddle.convert(kind({"a": ["x"]})).equals(kind({"a": ["x"]}))
 
 
-@pytest.mark.parametrize(
-    ("frame", "advice"), [(pl.LazyFrame(), r"collect\(\)"), (pd.Series(), "to_dates")]
-)
+@pytest.mark.parametrize(("frame", "advice"), [({}, "make one of it"), (pd.Series(), "to_dates")])
 def test_what_is_no_table(frame, advice):
     with pytest.raises(TypeError, match=advice):
         unriddle.convert(frame)

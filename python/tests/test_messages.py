@@ -110,7 +110,7 @@ def test_a_placeholder_that_becomes_null_warns():
         ("25/03/2021", {"order": "mdy"}, "widen order"),
         ("25/03/68", {"years": 1950}, "widen years"),
         ("1616630400000", {"format": "unix"}, 'say format="unix-ms"'),
-        ("2019", {}, "format reads others"),
+        ("2019", {}, "PATTERN. reads others"),
     ],
 )
 def test_advice_fits_the_cell(text, keywords, advice):
@@ -179,7 +179,7 @@ def test_the_mark_stands_under_the_fault_in_wide_text():
         ({"years": (50, 99)}, ValueError, r"as in \(1950, 2049\)"),
         ({"invalid": "coerce"}, ValueError, '"error" or "null"'),
         ({"guess": "no"}, ValueError, "False or True"),
-        ({"calendar": "julian"}, ValueError, '"gregorian", "buddhist" or "other"'),
+        ({"calendar": "julian"}, ValueError, '"buddhist", "minguo" or "other"'),
         ({"language": "xx"}, ValueError, "write one of"),
         ({"format": "%H"}, ValueError, 'format="%H" is not valid'),
         ({"unit": "ns"}, ValueError, "microseconds at most"),

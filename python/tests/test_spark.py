@@ -104,3 +104,21 @@ def test_nanoseconds_are_refused_on_the_driver_unless_they_are_zeros(spark):
 def test_no_rows(spark):
     result = unriddle.spark.convert(spark.createDataFrame([], "paid string"), columns=["paid"])
     assert (result.dtypes, result.count()) == ([("paid", "date")], 0)
+
+
+def test_a_leap_second_is_refused_at_the_call(spark):
+    with pytest.raises(unriddle.InvalidDate, match="leap second"):
+        unriddle.spark.convert(frame(spark, [("31/12/2016 23:59:60",)], "at string"))
+
+
+def test_other_columns_do_not_pass_through_arrow(spark):
+    # Arrow has no type for an interval of months.
+    rows = spark.sql(
+        "SELECT '25/03/2021' paid, '25/03/9021 10:00' far, date'2021-03-25' due,"
+        " interval '14' month term"
+    )
+    result = unriddle.spark.convert(rows, columns=["paid", "far", "due"])
+    assert result.selectExpr("string(paid + term)", "string(far)").first()[:] == (
+        "2022-05-25",
+        "9021-03-25 10:00:00",
+    )

@@ -4,8 +4,8 @@
 >>> unriddle.to_dates(["03/04/2021", "25/03/2021"])
 [datetime.date(2021, 4, 3), datetime.date(2021, 3, 25)]
 
-`to_dates` converts one column and `convert` a table. `infer` shows the evidence, and `Evidence`
-gathers it in parts. `unriddle.spark` does the same for Spark.
+`to_dates` converts one column, `convert` a table, and `read` takes the table out of a file. `infer`
+shows the evidence, and `Evidence` gathers it in parts. `unriddle.spark` does the same for Spark.
 """
 
 import importlib as _importlib
@@ -17,6 +17,7 @@ from ._functions import convert, infer, readings, to_dates
 from ._inference import Inference, Inferences
 from ._native import __version__
 from ._notes import Witness
+from ._read import read
 
 __all__ = [
     "DateWarning",
@@ -30,6 +31,7 @@ __all__ = [
     "__version__",
     "convert",
     "infer",
+    "read",
     "readings",
     "to_dates",
 ]

@@ -40,6 +40,8 @@ class Column:
     holds_nanoseconds = True
     #: Whether its type can have a zone such as +05:30.
     holds_offsets = True
+    #: Where it starts, if it is a batch of a longer column.
+    first_row = 0
 
     def __init__(self, values: Any, name: Hashable = None) -> None:
         self.values = values
@@ -78,6 +80,28 @@ class Column:
         array = pyarrow.array(dates)
         return array if isinstance(self.values, pyarrow.Array) else pyarrow.chunked_array([array])
 
+    def added_to(self, evidence: _native.Evidence) -> _native.Evidence:
+        return evidence.updated(self.readable_cells(), 0, self.first_row)
+
+    def as_text(self) -> Column | None:
+        """For one with a date type, its local dates and times in ISO 8601."""
+        if not is_a(self.values, "pyarrow", "Array", "ChunkedArray"):
+            return None
+        import pyarrow.compute
+
+        has_zone = getattr(self.values.type, "tz", None)
+        local = pyarrow.compute.local_timestamp(self.values) if has_zone else self.values
+        return Column(local.cast("string"), self.name)
+
+    def with_own_type(self, dates: Any) -> Any:
+        """The `dates` that were read from `as_text`, in this column's type."""
+        import pyarrow.compute
+
+        kind = self.values.type
+        if zone := getattr(kind, "tz", None):
+            dates = pyarrow.compute.assume_timezone(dates, zone)
+        return dates.cast(kind)
+
 
 class ListColumn(Column):
     container = "list"
@@ -103,6 +127,24 @@ class PolarsColumn(Column):
 
     def like(self, dates: Any, unit: str) -> Any:
         return type(self.values)(dates).alias(self.name)
+
+    def as_text(self) -> Column:
+        return PolarsColumn(self.text_of(self.values, self.values.dtype), self.name)
+
+    def with_own_type(self, dates: Any) -> Any:
+        return self.cast_like(dates, self.values.dtype)
+
+    @staticmethod
+    def text_of(dates: Any, kind: Any) -> Any:
+        """`as_text`, for a Series or an expression of the type `kind`."""
+        local = dates.dt.replace_time_zone(None) if getattr(kind, "time_zone", None) else dates
+        return local.cast(str)
+
+    @staticmethod
+    def cast_like(dates: Any, kind: Any) -> Any:
+        """`with_own_type`, for a Series or an expression."""
+        zone = getattr(kind, "time_zone", None)
+        return (dates.dt.replace_time_zone(zone) if zone else dates).cast(kind)
 
 
 class PandasColumn(Column):
@@ -164,6 +206,28 @@ class PandasColumn(Column):
         series = pandas.Series(array, index=self.values.index, name=self.name, copy=False)
         series.attrs = self.values.attrs
         return series
+
+    def as_text(self) -> Column | None:
+        import numpy
+        import pandas
+
+        if self._value_type.kind != "M":
+            return None
+        local = pandas.DatetimeIndex(self.values).tz_localize(None).to_numpy()
+        texts = numpy.datetime_as_string(local)
+        if isinstance(self.values, pandas.Index):
+            return PandasColumn(pandas.Index(texts, dtype=object, name=self.name), self.name)
+        series = pandas.Series(texts, self.values.index, dtype=object, name=self.name)
+        series.attrs = self.values.attrs
+        return PandasColumn(series, self.name)
+
+    def with_own_type(self, dates: Any) -> Any:
+        import pandas
+
+        zone = pandas.DatetimeIndex(self.values).tz
+        dates = getattr(dates, "dt", dates).tz_localize(zone)
+        is_category = is_a(self.values.dtype, "pandas", "CategoricalDtype")
+        return dates.astype("category" if is_category else self.values.dtype)
 
 
 class _NumpyDates:

@@ -106,9 +106,7 @@ def frame_of(value: object) -> Frame:
         return PolarsFrame(value)
     if is_a(value, "pyarrow", "Table", "RecordBatch"):
         return ArrowFrame(value)
-    if is_a(value, "polars", "LazyFrame"):
-        advice = "; a proof needs every row, so call collect() first"
-    elif is_a(value, "pyspark.sql", "DataFrame"):
+    if is_a(value, "pyspark.sql", "DataFrame"):
         advice = "; for Spark there is unriddle.spark"
     elif isinstance(value, Mapping):
         advice = "; make one of it first"

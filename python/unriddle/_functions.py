@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, cast, overload
 
-from . import _conversion, _native, _options, _survey
+from . import _conversion, _dated, _native, _options, _streams, _survey
 from ._columns import Column, column_of, is_a, is_frame
-from ._errors import InvalidDate, warn
+from ._errors import InvalidDate
 from ._frames import frame_of, with_known_kind
 from ._inference import Inference, Inferences
-from ._notes import Note, Witness, subject, visible
+from ._lazy import LazyStream
+from ._notes import Note, Witness, visible
 
 if TYPE_CHECKING:
 
@@ -58,9 +59,10 @@ def to_dates(values: object, **options: Unpack[_options.Options]) -> Any:
     column = column_of(values)
     _options.check(options, _options.Options, [column.name])
     if column.is_dated:
-        _warn_of_unused(column, options)
+        if (repaired := _dated.repaired(column, options)) is not None:
+            return repaired
         return cast(Any, values).copy() if is_a(values, "pandas", "Series", "Index") else values
-    [job] = _conversion.plan([_infer_one(column, options)], options, [column])
+    [job] = _conversion.plan([_survey.of_column(column, options)], options, [column])
     return job.run(column)
 
 
@@ -73,10 +75,14 @@ def convert(
 ) -> _AnyFrame:
     """A copy of a pandas, Polars or Arrow table with every date column converted.
 
+    A Polars LazyFrame is read in batches now, and its conversion stays lazy.
     The columns are judged together: one that restates the year, month or weekday can prove
     another's layout. `columns` names those to convert, whatever they look like. The other keywords
     are those of `to_dates`. Each also takes a value for each column: `order={"paid": "dmy"}`.
     """
+    if is_a(frame, "polars", "LazyFrame"):
+        lazy: _AnyFrame = LazyStream(frame, options, _options.Options).convert(columns, options)
+        return lazy
     table = frame_of(with_known_kind(frame))
     every = table.columns()
     _options.check(options, _options.Options, [column.name for column in every])
@@ -88,21 +94,13 @@ def convert(
     for position, job in zip(dated, jobs, strict=True):
         years = job.inference._found["year_column"]
         converted[position] = job.run(every[position], None if years is None else surveyed[years])
-    for column in every:
-        if column.is_dated and (chosen is None or column.name in set(chosen)):
-            _warn_of_unused(column, options)
+    for position, column in _with_date_type(chosen, every):
+        if (repaired := _dated.repaired(column, options)) is not None:
+            converted[position] = repaired
     has_rows = any(len(column.values) for column in every)
-    warn_of_skipped(found, columns is None and has_rows and not any(c.is_dated for c in every))
+    found._warn_of_skipped(columns is None and has_rows and not any(c.is_dated for c in every))
     result: _AnyFrame = table.replaced(converted)
     return result
-
-
-def warn_of_skipped(found: Inferences, expects_dates: bool) -> None:
-    for mention in found._mentions:
-        warn(mention)
-    if expects_dates and not found and not found.skipped:
-        advice = "columns=[...] shows why one does not, and an index is for unriddle.to_dates"
-        warn(f"no column holds dates that can be read; {advice}")
 
 
 @overload
@@ -125,16 +123,25 @@ def infer(
     It refuses nothing and warns of nothing: all of that is in the result. The keywords are those
     of `to_dates` and `convert`, less `guess`, `invalid`, `unit` and `offsets`.
     """
+    if is_a(values, "polars", "LazyFrame"):
+        found, typed = _streams.infer(
+            LazyStream(values, options, _options.Layout), columns, options
+        )
+        return _dated.mentioned(found, typed.values())
     values = with_known_kind(values)
     if is_frame(values):
         every = frame_of(values).columns()
         _options.check(options, _options.Layout, [column.name for column in every])
-        return _survey.of_columns(every, _undated(columns, every), options)[0]
+        chosen = _survey.names(columns, [column.name for column in every])
+        found, _ = _survey.of_columns(every, _undated(chosen, every), options)
+        each = (_dated.inferred(column, options) for _, column in _with_date_type(chosen, every))
+        return _dated.mentioned(found, [both[0] for both in each if both])
     if columns is not None:
         raise TypeError("columns= is for a table, and these values are one column")
     column = column_of(values)
     _options.check(options, _options.Layout, [column.name])
-    return _infer_one(column, options)
+    both = _dated.inferred(column, options) if column.is_dated else None
+    return both[0] if both else _survey.of_column(column, options)
 
 
 def readings(text: str) -> list[datetime.date]:
@@ -153,20 +160,11 @@ def readings(text: str) -> list[datetime.date]:
     raise InvalidDate(f"{Note(message, (cell,))}{help_line}", None, [cell])
 
 
-def _warn_of_unused(dated: Column, options: Mapping[str, object]) -> None:
-    """Most keywords only say how to read text. These ask for a change, which is not made."""
-    own = _options.for_column(options, dated.name)
-    if unused := [keyword for keyword in ("unswap", "unit", "offsets") if own.get(keyword)]:
-        warn(
-            f"{subject(dated.name)} has dates already, and is left alone;"
-            f" cast it to strings for {' and '.join(unused)} to apply"
-        )
-
-
-def _infer_one(column: Column, options: Mapping[str, object]) -> Inference:
-    column.readable_cells()
-    [found] = _survey.of_columns([column], [column.name], options)[0].values()
-    return found
+def _with_date_type(
+    chosen: list[Hashable] | None, columns: list[Column]
+) -> list[tuple[int, Column]]:
+    typed = [(at, column) for at, column in enumerate(columns) if column.is_dated]
+    return [(at, column) for at, column in typed if chosen is None or column.name in set(chosen)]
 
 
 def _undated(names: Iterable[Hashable] | None, columns: list[Column]) -> list[Hashable] | None:

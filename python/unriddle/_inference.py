@@ -187,6 +187,13 @@ class Inferences(Mapping[Any, Inference]):
         self._mentions = [f"not converted: {visible(sentence)}" for _, _, sentence in skipped]
         self.skipped = {name: why for name, why, _ in skipped}
 
+    def _warn_of_skipped(self, expects_dates: bool) -> None:
+        for mention in self._mentions:
+            warn(mention)
+        if expects_dates and not self and not self.skipped:
+            advice = "columns=[...] shows why one does not, and an index is for unriddle.to_dates"
+            warn(f"no column holds dates that can be read; {advice}")
+
     def __getitem__(self, name: Hashable) -> Inference:
         return self._by_name[name]
 

@@ -9,6 +9,7 @@ __all__ = [
     "Relations",
     "Survey",
     "__version__",
+    "read_table",
     "readings",
     "run_program",
 ]
@@ -42,6 +43,7 @@ class Findings(TypedDict):
     invalid_count: int
     year_column: int | None
     is_unswapped: bool
+    looks_swapped: bool
     has_switches: bool
     has_times: bool
     fraction_digits: int
@@ -74,6 +76,12 @@ class Converted(TypedDict):
     placeholder: Witness | None
     loss: tuple[str, Witness] | None
     has_lost_offsets: bool
+
+@type_check_only
+class Table(TypedDict):
+    csv: bytes
+    shape: tuple[bool, int, list[int]] | None
+    messages: list[tuple[str, str]]
 
 @final
 class Cells:
@@ -116,7 +124,7 @@ class Evidence:
 @final
 class Relations:
     def columns(self) -> list[int]: ...
-    def gathered(self, columns: Sequence[Cells]) -> Relations: ...
+    def gathered(self, columns: Sequence[Cells], first_row: int) -> Relations: ...
     def merged(self, other: Relations) -> Relations: ...
     @staticmethod
     def from_bytes(bytes: bytes) -> Relations: ...
@@ -135,5 +143,6 @@ class Survey:
         self, column: int, cells: Cells, years: Cells | None, target: Target
     ) -> Converted: ...
 
+def read_table(request: Mapping[str, object]) -> Table: ...
 def readings(text: str) -> list[datetime.date]: ...
 def run_program(arguments: Sequence[str]) -> int: ...

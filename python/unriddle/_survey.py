@@ -70,7 +70,7 @@ def entries(
 
 def judge(
     columns: Sequence[Entry],
-    relate: Callable[[_native.Relations], _native.Relations],
+    relate: Callable[[_native.Relations], _native.Relations] | None,
     takes_only_chosen: bool,
 ) -> Inferences:
     """`relate` gathers what whole rows say, if they could change a verdict."""
@@ -79,7 +79,7 @@ def judge(
         for entry in columns
     ]
     survey = _native.Survey(surveyed)
-    if relations := survey.relations():
+    if relate and (relations := survey.relations()):
         survey = _native.Survey(surveyed, relate(relations))
 
     are_wanted = [entry.is_chosen or not takes_only_chosen for entry in columns]
@@ -114,6 +114,13 @@ def of_columns(
         entry.has_date_objects = own.has_date_objects
 
     def relate(relations: _native.Relations) -> _native.Relations:
-        return relations.gathered([cells[index] for index in relations.columns()])
+        return relations.gathered([cells[index] for index in relations.columns()], 0)
 
     return judge(surveyed, relate, chosen is not None), list(readable.values())
+
+
+def of_column(column: Column, options: Mapping[str, object]) -> Inference:
+    """The inference of a column that is meant to hold dates."""
+    column.readable_cells()
+    [found] = of_columns([column], [column.name], options)[0].values()
+    return found

@@ -9,36 +9,26 @@ from __future__ import annotations
 import dataclasses
 import functools
 import pickle
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar, Unpack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Unpack
 
 try:
+    import pandas
     import pyarrow
-    from pyspark.sql import DataFrame, types
+    from pyspark.sql import DataFrame, functions, types
+    from pyspark.sql.pandas.functions import pandas_udf
 except ImportError as error:
-    error.add_note("unriddle.spark needs the extra `spark`: PySpark and pyarrow")
+    error.add_note("unriddle.spark needs the extra `spark`: PySpark, pandas and pyarrow")
     raise
 
-from . import _conversion, _native, _notes, _options, _survey
+from . import _dated, _native, _notes, _options, _streams
 from ._columns import Column
-from ._errors import InvalidDate
-from ._functions import warn_of_skipped
 from ._inference import Inferences
 
 __all__ = ["convert", "infer"]
 
-_State = TypeVar("_State")
-
 _READABLE = (types.StringType, types.IntegralType, types.DoubleType)
 _DATED = (types.DateType, types.TimestampType, types.TimestampNTZType)
-
-
-class _SparkColumn(Column):
-    holds_nanoseconds = False
-    holds_offsets = False
-
-    def locate(self, found: _native.Witness) -> _notes.Witness:
-        return _without_place(found)
 
 
 @_options.listed(_options.Layout)
@@ -49,7 +39,8 @@ def infer(
     **options: Unpack[_options.Layout],
 ) -> Inferences:
     """Like `unriddle.infer` for a table. It reads the rows once, or twice with neighbours."""
-    return _infer(dataframe, columns, options, _options.Layout)[0]
+    found, typed = _streams.infer(_Stream(dataframe, options, _options.Layout), columns, options)
+    return _dated.mentioned(found, typed.values())
 
 
 @_options.listed(_options.Options)
@@ -63,137 +54,93 @@ def convert(
 
     A column becomes `date`, `timestamp_ntz` if it has times, or `timestamp` if they have offsets.
     """
-    found, positions = _infer(dataframe, columns, options, _options.Options)
-    dated, fields = found._by_position, list(dataframe.schema.fields)
-    jobs = _conversion.plan(dated.values(), options, [_SparkColumn(None)] * len(dated))
-    warn_of_skipped(found, columns is None and not any(_is(field, _DATED) for field in fields))
-    if not dated:
+    stream = _Stream(dataframe, options, _options.Options)
+    steps = {step.inputs[0]: step for step in _streams.plan(stream, columns, options)}
+    if not steps:
         return dataframe
 
-    steps = []
-    for position, job in zip(dated, jobs, strict=True):
-        if job.target["is_instant"] and not job.expects_lost_offsets:
-            job.warn_of_lost_offsets()
-        years = job.inference._found["year_column"]
-        quiet = dataclasses.replace(job, expects_lost_offsets=True)
-        inputs = [position] if years is None else [position, positions[years]]
-        if job.inference._found["fraction_digits"] > 6 and not job.target["cuts"]:
-            _try_out(dataframe, quiet, inputs)
-        steps.append((position, quiet, inputs))
-        old = fields[position]
-        fields[position] = types.StructField(old.name, _type(job.target), True, old.metadata)
+    def column(at: int, field: types.StructField) -> Any:
+        if at not in steps:
+            return functions.col(f"_{at}").alias(field.name)
+        dates = _function(steps[at])(*map(stream.column, steps[at].inputs))
+        dates = dates.cast(field.dataType) if at in stream.dated else dates
+        return dates.alias(field.name, metadata=field.metadata)
 
-    def run(batches: Iterable[Any]) -> Iterator[Any]:
-        for batch in batches:
-            arrays = batch.columns
-            for position, job, inputs in steps:
-                arrays[position] = job.run(*(_SparkColumn(batch.column(at)) for at in inputs))
-            yield pyarrow.RecordBatch.from_arrays(arrays, batch.schema.names)
-
-    numbered = _numbered(dataframe)
-    schema = [
-        types.StructField(name, field.dataType, field.nullable, field.metadata)
-        for name, field in zip(numbered.columns, fields, strict=True)
-    ]
-    return numbered.mapInArrow(run, types.StructType(schema)).toDF(*dataframe.columns)
+    return stream.numbered.select([column(*own) for own in enumerate(dataframe.schema.fields)])
 
 
-def _infer(
-    dataframe: DataFrame, columns: Iterable[Hashable] | None, options: Mapping[str, Any], kind: type
-) -> tuple[Inferences, list[int]]:
-    """The inferences, and the position of each column of the survey."""
-    if not isinstance(dataframe, DataFrame):
-        kind = f"{type(dataframe).__module__.partition('.')[0]}.{type(dataframe).__name__}"
-        raise TypeError(f"expected a Spark DataFrame, not {kind}; there is also unriddle.convert")
-    if dataframe.isStreaming:
-        raise TypeError("a proof needs every row, and a stream has no last one")
-    _options.check(options, kind, dataframe.columns)
-    _options.refuse_switches(options, "Spark's rows have no order")
-    fields = dataframe.schema.fields
-    chosen = _survey.without_dated(columns, [(f.name, _is(f, _DATED)) for f in fields])
-    positions = [at for at, field in enumerate(fields) if _is_readable(field)]
-    entries = _survey.entries(
-        {at: (fields[at].name, _without_place) for at in positions}, chosen, options
-    )
-    empty = [entry.evidence for entry in entries]
-    gathered = _fold(dataframe, positions, empty, _updated, _merged) if entries else []
-    for entry, evidence in zip(entries, gathered, strict=True):
-        entry.evidence = evidence
+class _Batch(Column):
+    holds_nanoseconds = False
+    holds_offsets = False
 
-    def relate(relations: _native.Relations) -> _native.Relations:
-        def add(own: _native.Relations, batch: list[Column]) -> _native.Relations:
-            return own.merged(relations.gathered([column.readable_cells() for column in batch]))
+    def locate(self, found: _native.Witness) -> _notes.Witness:
+        return _without_place(found)
 
-        wanted = [positions[index] for index in relations.columns()]
-        return _fold(dataframe, wanted, relations, add, _native.Relations.merged)
-
-    return _survey.judge(entries, relate, chosen is not None), positions
+    def added_to(self, evidence: _native.Evidence) -> _native.Evidence:
+        return evidence.updated_unordered(self.readable_cells())
 
 
-def _try_out(dataframe: DataFrame, job: _conversion.Job, inputs: Sequence[int]) -> None:
-    """Runs `job` and drops the result, so that a refusal is raised now and on the driver."""
+class _Stream:
+    def __init__(self, dataframe: DataFrame, options: Mapping[str, Any], kind: type) -> None:
+        if not isinstance(dataframe, DataFrame):
+            own = f"{type(dataframe).__module__.partition('.')[0]}.{type(dataframe).__name__}"
+            raise TypeError(
+                f"expected a Spark DataFrame, not {own}; there is also unriddle.convert"
+            )
+        if dataframe.isStreaming:
+            raise TypeError("a proof needs every row, and a stream has no last one")
+        _options.check(options, kind, dataframe.columns)
+        _options.refuse_switches(options, "Spark's rows have no order")
+        kinds = [field.dataType for field in dataframe.schema.fields]
+        self.names = dataframe.columns
+        self.readable = [at for at, own in enumerate(kinds) if _is_readable(own)]
+        self.dated = [at for at, own in enumerate(kinds) if isinstance(own, _DATED)]
+        self.model: Column = _Batch(None)
+        self.locate: _notes.Locate = _without_place
+        #: With names that are distinct and need no quoting.
+        self.numbered = dataframe.toDF(*(f"_{at}" for at in range(len(kinds))))
 
-    def add(own: list[InvalidDate], batch: list[Column]) -> list[InvalidDate]:
-        try:
-            job.run(*batch)
-        except InvalidDate as refusal:
-            return own or [refusal]
-        return own
+    def column(self, at: int) -> Any:
+        own = functions.col(f"_{at}")
+        return own.cast("string") if at in self.dated else own
 
-    none: list[InvalidDate] = []
-    if refusals := _fold(dataframe, inputs, none, add, lambda own, more: own or more):
-        raise refusals[0]
+    def fold(
+        self,
+        positions: Sequence[int],
+        empty: _streams.State,
+        add: Callable[[_streams.State, list[Column]], _streams.State],
+        merge: Callable[[_streams.State, _streams.State], _streams.State],
+    ) -> _streams.State:
+        """Each partition has a state of its own, and the driver merges them."""
 
+        def run(batches: Iterable[Any]) -> Iterator[Any]:
+            state = empty
+            for batch in batches:
+                state = add(state, list(map(_Batch, batch.columns)))
+            yield pyarrow.RecordBatch.from_pydict({"state": [pickle.dumps(state)]})
 
-def _fold(
-    dataframe: DataFrame,
-    positions: Sequence[int],
-    empty: _State,
-    add: Callable[[_State, list[Column]], _State],
-    merge: Callable[[_State, _State], _State],
-) -> _State:
-    """Adds the batches of some columns to one state for each partition, and merges the states."""
-
-    def run(batches: Iterable[Any]) -> Iterator[Any]:
-        state = empty
-        for batch in batches:
-            state = add(state, list(map(_SparkColumn, batch.columns)))
-        yield pyarrow.RecordBatch.from_pydict({"state": [pickle.dumps(state)]})
-
-    numbered = _numbered(dataframe)
-    wanted = numbered.select([f"_{position}" for position in positions])
-    rows = wanted.mapInArrow(run, "state binary").collect()
-    return functools.reduce(merge, (pickle.loads(row.state) for row in rows), empty)
+        wanted = self.numbered.select([self.column(at).alias(f"_{at}") for at in positions])
+        rows = wanted.mapInArrow(run, "state binary").collect()
+        return functools.reduce(merge, (pickle.loads(row.state) for row in rows), empty)
 
 
-def _updated(own: list[_native.Evidence], batch: list[Column]) -> list[_native.Evidence]:
-    cells = map(Column.readable_cells, batch)
-    return list(map(_native.Evidence.updated_unordered, own, cells))
+def _function(step: _streams.Step) -> Any:
+    """Spark sends only a function's own arguments through Arrow."""
+    job = step.job
 
+    def run(*columns: pandas.Series) -> pandas.Series:
+        dates = job.run(*(_Batch(pyarrow.array(own, from_pandas=True)) for own in columns))
+        return pandas.Series(pandas.arrays.ArrowExtensionArray(dates))
 
-def _merged(own: list[_native.Evidence], more: list[_native.Evidence]) -> list[_native.Evidence]:
-    return list(map(_native.Evidence.merged, own, more))
-
-
-def _numbered(dataframe: DataFrame) -> DataFrame:
-    """With names that are distinct and need no quoting."""
-    return dataframe.toDF(*(f"_{position}" for position in range(len(dataframe.columns))))
+    kind: types.DataType = types.DateType()
+    if job.target["unit"] != "day":
+        kind = types.TimestampType() if job.target["is_instant"] else types.TimestampNTZType()
+    return pandas_udf(run, kind)
 
 
 def _without_place(found: _native.Witness) -> _notes.Witness:
     return dataclasses.replace(_notes.locate(found), row=None)
 
 
-def _is(field: types.StructField, kinds: tuple[type, ...]) -> bool:
-    return isinstance(field.dataType, kinds)
-
-
-def _is_readable(field: types.StructField) -> bool:
-    kind = field.dataType
-    return _is(field, _READABLE) or (isinstance(kind, types.DecimalType) and kind.scale == 0)
-
-
-def _type(target: _native.Target) -> types.DataType:
-    if target["unit"] == "day":
-        return types.DateType()
-    return types.TimestampType() if target["is_instant"] else types.TimestampNTZType()
+def _is_readable(kind: types.DataType) -> bool:
+    return isinstance(kind, _READABLE) or (isinstance(kind, types.DecimalType) and kind.scale == 0)

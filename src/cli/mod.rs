@@ -8,7 +8,7 @@ mod input;
 mod json;
 mod manual;
 mod progress;
-mod render;
+pub mod render;
 mod reporter;
 mod shell;
 mod staves;

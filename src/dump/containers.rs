@@ -20,7 +20,8 @@ pub fn cells(
     kind: &str,
     chunk_bytes: usize,
 ) -> Result<Vec<(String, Range<usize>)>, Error> {
-    let store = Store::new(Bytes::Memory(file.to_vec().into()), None, &Unpacking::default())?;
+    let store = Store::all(Bytes::Memory(file.to_vec().into()), None, &Unpacking::default())?
+        .swap_remove(0);
     let input = Kind::deserialize(StrDeserializer::<value::Error>::new(kind)).ok();
     let file = &FileSettings { input, ..FileSettings::default() };
     let overrides = Overrides { file, columns: &[], format: None, is_format_for_one: false };

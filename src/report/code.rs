@@ -41,6 +41,9 @@ codes! {
         DatesAssumed = "dates::assumed",
         DatesPassedOver = "dates::passed_over",
         TableNotData = "table::not_data",
+        TableLeftOut = "table::left_out",
+        WorkbookText = "workbook::text",
+        WorkbookFormulas = "workbook::formulas",
         JsonMergedKeys = "json::merged_keys",
     }
     Warning: {
@@ -103,6 +106,9 @@ codes! {
         DatesSerialNumber = "dates::serial_number",
         DatesNoDateColumn = "dates::no_date_column",
         TableNoSuchColumn = "table::no_such_column",
+        TableSeveral = "table::several",
+        TableNoSuchTable = "table::no_such_table",
+        TableLongRow = "table::long_row",
         TableUnclosedQuote = "table::unclosed_quote",
         TableChanged = "table::changed",
         TableInUse = "table::in_use",
@@ -116,6 +122,7 @@ codes! {
         WorkbookEmpty = "workbook::empty",
         WorkbookUnsupported = "workbook::unsupported",
         WorkbookEncrypted = "workbook::encrypted",
+        WorkbookSigned = "workbook::signed",
         WorkbookOverwrite = "workbook::overwrite",
         WorkbookDamaged = "workbook::damaged",
         StavesStrayText = "staves::stray_text",

@@ -6,8 +6,11 @@ use super::destination::Destination;
 use super::judgement::{JudgedColumn, Judgement};
 use super::layout::file::Layout;
 use super::layout::rule::Rule;
+use super::names;
 use super::outcome::Outcome;
 use super::picking;
+use super::sources::Source;
+use super::store::Purpose;
 use super::target::Target;
 use super::wording::Wording;
 use crate::Error;
@@ -27,6 +30,8 @@ pub struct Conversion {
     pub destination: Destination,
     pub target: Target,
     pub on_invalid: OnInvalid,
+    /// Whether only the table is written, as plain CSV.
+    pub is_tidy: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +42,10 @@ pub enum OnInvalid {
 }
 
 impl Command {
+    pub(super) fn is_tidy(&self) -> bool {
+        matches!(self, Self::Convert(conversion) if conversion.is_tidy)
+    }
+
     /// Fills in all of `outcome` that does not depend on a converted file being written.
     /// A report on one judgement shows its own open questions, so those are left out if `has_report`.
     pub(super) fn examine(
@@ -53,7 +62,7 @@ impl Command {
         };
         let taken: Vec<usize> = subjects.taken().collect();
         let questions = || subjects.questions(&taken, policy).into_iter();
-        outcome.warnings = wording.warnings()?;
+        outcome.warnings.extend(wording.warnings(self.is_tidy())?);
         outcome.is_settled =
             taken.iter().all(|&one| policy.accepts(subjects.all[one].inference.verdict));
         match self {
@@ -85,6 +94,23 @@ impl Command {
 }
 
 impl Conversion {
+    /// A workbook goes back as one where the output has its place, or the name of one.
+    pub(super) fn purpose(&self, source: &Source) -> Purpose {
+        let is_whole = match &self.destination {
+            Destination::Memory(_) => return Purpose::Values,
+            _ if self.is_tidy => return Purpose::Tidy,
+            Destination::InPlace => true,
+            Destination::File(path) => {
+                path.as_ref().is_some_and(|path| source.is_at(path) || names::is_workbook(path))
+            }
+            Destination::Folder(_) => {
+                names::xlsx_extension(source.location()).is_some()
+                    && matches!(self.target, Target::Iso)
+            }
+        };
+        if is_whole { Purpose::Edit } else { Purpose::Export }
+    }
+
     fn objections(&self, wording: &Wording<'_>) -> Vec<Note> {
         // Cells that show their own order do not lean on the layout's.
         let mut notes =
@@ -126,14 +152,29 @@ impl Conversion {
 fn layout(judgement: &Judgement<'_>) -> Layout {
     let all = &judgement.columns;
     let rule = |(_, column): (usize, &JudgedColumn)| {
-        let namesakes = all.iter().filter(|other| other.name.name == column.name.name);
+        let namesakes = all
+            .iter()
+            .filter(|other| other.name.name == column.name.name && other.sheet == column.sheet);
         let years = column.inference.groups.iter().find_map(|group| group.year_column);
         Rule {
+            sheet: column.sheet.clone(),
             year_column: years.map(|years| all[years].name.name.clone()),
             ..Rule::of(&column.name, namesakes.count() > 1, &column.inference)
         }
     };
-    let columns: Vec<Rule> = judgement.date_columns().map(rule).collect();
+    let mut columns: Vec<Rule> = judgement.date_columns().map(rule).collect();
+    // Sheets that are all alike are mostly months, and the next workbook has others.
+    let for_any = |rules: &[Rule]| {
+        Vec::from_iter(rules.iter().map(|own| Rule { sheet: None, ..own.clone() }))
+    };
+    let by_sheet = Vec::from_iter(columns.chunk_by(|a, b| a.sheet == b.sheet).map(for_any));
+    let is_only_there = |rule: &Rule| {
+        let namesakes = all.iter().filter(|own| rule.name.as_ref() == Some(&own.name.name));
+        namesakes.count() == by_sheet.len()
+    };
+    if by_sheet.iter().all(|own| *own == by_sheet[0] && own.iter().all(is_only_there)) {
+        columns = by_sheet.first().cloned().unwrap_or_default();
+    }
     let mut scope = picking::names(judgement.files.iter().map(|file| &file.table));
     // The next file of JSON may lack any other path.
     scope.paths.retain(|path| columns.iter().any(|rule| rule.name.as_ref() == Some(path)));

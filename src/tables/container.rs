@@ -1,5 +1,6 @@
 //! What a kind of file must do for its dates to be inferred and converted.
 
+use std::any::Any;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -11,7 +12,7 @@ use crate::Error;
 use crate::report::counted;
 
 /// One kind of file. Each method that reads is called once a chunk, or only for a rare cell.
-pub trait Container: Send + Sync {
+pub trait Container: Any + Send + Sync {
     fn structure(&self) -> Structure;
 
     /// The stretches of the file that hold rows, in order. All else is copied as it is.

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
 
@@ -9,7 +10,7 @@ use super::names;
 use super::overrides::{FileSettings, Kind};
 use super::sink::Sink;
 use super::sources::{self, Source};
-use super::store::{self, Origin};
+use super::store::{self, Origin, Purpose};
 use crate::Error;
 use crate::output::{Output, Seal, Snapshot, create_folder_like, is_same_file};
 use crate::report::{Code, visible};
@@ -19,21 +20,32 @@ pub enum Destination {
     File(Option<PathBuf>),
     Folder(PathBuf),
     InPlace,
+    /// For a caller in the same process.
+    Memory(Arc<Mutex<Vec<u8>>>),
 }
 
 impl Destination {
     /// Fails unless each source has a place of its own to go, where no other input is.
     pub(super) fn check(&self, sources: &[Source], layout: Option<&Path>) -> Result<(), Error> {
         let usage = |text: &str, help| Err(Error::new(Code::UsageArguments, text).with_help(help));
-        if let Self::File(path) = self {
+        let replaces_input = match self {
+            Self::File(path) => path.as_ref().is_some_and(|path| sources[0].is_at(path)),
+            _ => matches!(self, Self::InPlace),
+        };
+        if replaces_input && sources[0].purpose == Purpose::Tidy {
+            let text = "--tidy leaves out parts of a file, so it never replaces one";
+            return Err(Error::new(Code::UsageOverwrite, text)
+                .with_help("give -o another name, or say --out-dir DIR"));
+        }
+        if let Self::File(_) | Self::Memory(_) = self {
             if sources::are_many(sources) {
                 return usage(
                     "several files need an output each",
                     "say --out-dir DIR or --in-place",
                 );
             }
-            let other = path.as_deref().filter(|path| !sources[0].is_at(path));
-            return other.map_or(Ok(()), |path| check_name(path, layout));
+            let other = self.path(&sources[0]).filter(|_| !replaces_input);
+            return other.map_or(Ok(()), |path| check_name(&path, sources[0].purpose, layout));
         }
         // A link, or an output that is an input, would have a file converted twice or lost.
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -107,10 +119,15 @@ impl Destination {
         match self {
             Self::File(path) => path.clone(),
             Self::InPlace => source.path.clone(),
+            Self::Memory(_) => None,
             Self::Folder(folder) => {
                 let name = Path::new(source.path.as_ref()?.file_name()?);
                 let path = folder.join(source.below_folder.as_deref().unwrap_or(name));
-                Some(if names::is_workbook(&path) { names::as_csv(&path) } else { path })
+                let is_csv = match source.purpose {
+                    Purpose::Export => names::is_workbook(&path),
+                    purpose => purpose == Purpose::Tidy,
+                };
+                Some(if is_csv { names::as_csv(&path) } else { path })
             }
         }
     }
@@ -122,13 +139,28 @@ impl Destination {
         origin: &Origin,
         snapshot: Option<Snapshot>,
     ) -> Result<Sink, Error> {
+        if let Self::Memory(bytes) = self {
+            return Ok(Sink::Memory(bytes.clone()));
+        }
         let Some(path) = self.path(source) else { return Sink::new(Output::standard(), false) };
         let is_input = match self {
             Self::File(_) => source.is_at(&path),
             _ => matches!(self, Self::InPlace),
         };
-        if if is_input { origin.sheet.is_some() } else { holds_workbook(&path) } {
-            return Err(would_be_workbook(&path));
+        let keeps_name = is_input || matches!(self, Self::Folder(_));
+        let whole = origin.sheet.as_ref().filter(|_| source.purpose == Purpose::Edit);
+        match whole.map(|sheet| sheet.extension) {
+            // Excel opens no workbook under the extension of another kind.
+            Some(own) if !keeps_name && names::xlsx_extension(&path) != Some(own) => {
+                let error = misleading(&format!("the result is an {own} workbook"));
+                return Err(error.in_file(&path.display().to_string()));
+            }
+            None if !keeps_name && names::is_workbook(&path)
+                || !is_input && source.purpose != Purpose::Edit && holds_workbook(&path) =>
+            {
+                return Err(would_be_workbook(&path));
+            }
+            _ => {}
         }
         if let Self::Folder(_) = self {
             let depth = source.below_folder.as_ref().map_or(0, |below| below.components().count());
@@ -137,21 +169,27 @@ impl Destination {
         let mut out = Output::create_copy(Some(&path), source.location())?;
         match (self, snapshot) {
             (Self::Folder(_), _) => {
-                let sheet = origin.sheet.as_ref().map_or("", |sheet| &sheet.name);
+                let sheet = origin
+                    .sheet
+                    .as_ref()
+                    .filter(|_| whole.is_none())
+                    .map_or("", |sheet| &sheet.name);
                 out.replaces_only_own(Seal::of_copy(source.location(), &path).of_part(sheet))
             }
             (_, Some(snapshot)) if is_input => out.replaces_only_copy(snapshot),
             _ => {}
         }
-        let keeps_name = is_input || matches!(self, Self::Folder(_));
         Sink::new(out, keeps_name && origin.is_gzip || names::is_gzip(&path))
     }
 }
 
 /// For a file that is named as the output, and is not the table itself.
-fn check_name(path: &Path, layout: Option<&Path>) -> Result<(), Error> {
-    let error = if names::is_workbook(path) {
+fn check_name(path: &Path, purpose: Purpose, layout: Option<&Path>) -> Result<(), Error> {
+    let error = if names::is_workbook(path) && purpose != Purpose::Edit {
         would_be_workbook(path)
+    } else if names::is_workbook(path) && names::xlsx_extension(path).is_none() {
+        Error::new(Code::WorkbookOverwrite, "of workbooks, only xlsx is written")
+            .with_help("end the name in .xlsx if the input is that, or else in .csv")
     } else if names::is_binary(path) {
         misleading("the result is text")
     } else if layout.is_some_and(|layout| is_same_file(layout, path)) {

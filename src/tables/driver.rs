@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::commands::{Command, Conversion, OnInvalid};
+use super::commands::{Command, Conversion};
 use super::destination::Destination;
 use super::judge::judge;
-use super::judgement::{JudgedColumn, JudgedFile, Judgement};
+use super::judgement::Judgement;
 use super::layout;
 use super::outcome::{Outcome, columns_in_brief};
 use super::parallel::{MOST_THREADS, in_parallel};
-use super::passes::changes::{ColumnRewriting, Rewriting};
 use super::picking;
 use super::settings::Settings;
 use super::sources::{self, Source};
+use super::store::Purpose;
 use super::wording::{Spell, Wording};
 use crate::Error;
-use crate::report::Code;
+use crate::report::{Class, Code};
 
 pub struct Job {
     pub sources: Vec<Source>,
@@ -68,6 +68,9 @@ impl Job {
                 !own.scope.files.is_empty() && own.scope.has_path(source.location())
             };
             source.is_table |= all_settings.iter().any(names_it);
+            if let Command::Convert(conversion) = &command {
+                source.purpose = conversion.purpose(source);
+            }
         }
         if sources.len() > 1 && settings.switch_lines().next().is_some() {
             let text = "the lines of --switch-at are those of one file";
@@ -109,7 +112,9 @@ impl Job {
         let mut results = in_parallel(self.sources.chunks(size_of_one), self.threads, |sources| {
             let mut outcome = Outcome { sources, ..Outcome::default() };
             let settings = picking::pick(&self.settings, sources);
-            let judged = settings.and_then(|settings| judge(sources, settings, threads, &on_bytes));
+            let judged = settings.and_then(|settings| {
+                judge(sources, settings, self.is_together, threads, &on_bytes)
+            });
             let report = judged.and_then(|judgement| self.finish(judgement, front, &mut outcome));
             let report = report.map_err(|error| {
                 outcome.is_stray = sources[0].is_stray(&error);
@@ -123,7 +128,7 @@ impl Job {
         for (outcome, _) in &mut results {
             outcome.is_stray &= has_dates;
             if let Command::Convert(conversion) = &self.command {
-                self.copy_undated(&conversion.destination, outcome);
+                conversion.copy_undated(&self.settings[self.settings.len() - 1], outcome);
             }
         }
         if let Command::Infer { save_layout: Some(path) } = &self.command {
@@ -139,10 +144,18 @@ impl Job {
         outcome: &mut Outcome<'_>,
     ) -> Result<T, Error> {
         let wording = Wording::new(&judgement, front.spell);
-        outcome.judged = judgement.files.iter().map(|file| file.input).collect();
+        outcome.judged = judgement.files.iter().map(|file| file.source_index).collect();
         outcome.columns = columns_in_brief(&wording);
         if judgement.date_columns().next().is_none() {
-            return Err(wording.message(&wording.no_date_column())?.into());
+            let mut message = wording.message(&wording.no_date_column())?;
+            // The table itself is what such a run asks for.
+            let is_wanted = judgement.settings.file.table.is_some()
+                || outcome.sources[0].purpose == Purpose::Values;
+            if !is_wanted || judgement.files.is_empty() || !self.command.is_tidy() {
+                return Err(message.into());
+            }
+            message.class = Class::Warning;
+            outcome.warnings.push(message);
         }
         if judgement.settings.layout.is_some() && !judgement.settings.has_chosen_columns() {
             return Err(picking::none_fits());
@@ -150,99 +163,14 @@ impl Job {
         self.command.examine(&wording, !self.is_apart(), outcome)?;
         let report = (front.report)(&wording)?;
         if let (Command::Convert(conversion), None) = (&self.command, outcome.failure()) {
-            self.convert(conversion, &mut judgement, front.progress, outcome);
+            conversion.write(
+                &mut judgement,
+                self.threads,
+                &|| (front.progress)(Progress::Printing),
+                outcome,
+            );
         }
         Ok(report)
-    }
-
-    fn convert(
-        &self,
-        conversion: &Conversion,
-        judgement: &mut Judgement<'_>,
-        progress: &(dyn Fn(Progress) + Sync),
-        outcome: &mut Outcome<'_>,
-    ) {
-        let (all, policy) = (&judgement.columns, judgement.settings.policy);
-        let write = |file: &mut JudgedFile<'_>| {
-            // A chosen column may have no date, and then there is nothing to rewrite in it.
-            let has_dates =
-                |column: &JudgedColumn| column.is_taken() && !column.inference.groups.is_empty();
-            let taken = all.iter().zip(&file.ids).filter(|(column, _)| has_dates(column));
-            let columns = taken.filter_map(|(JudgedColumn { inference, .. }, &id)| {
-                let year_column = inference.groups.iter().find_map(|group| group.year_column);
-                Some(ColumnRewriting {
-                    id: id?,
-                    inference,
-                    year_id: year_column.and_then(|year| file.ids[year]),
-                })
-            });
-            let rewriting = Rewriting {
-                columns: columns.collect(),
-                policy,
-                target: &conversion.target,
-                empties_invalid: conversion.on_invalid == OnInvalid::Blank,
-            };
-            let (destination, is_undated) = (
-                &conversion.destination,
-                !all.iter().zip(&file.ids).any(|(column, id)| column.is_taken() && id.is_some()),
-            );
-            let opened =
-                (destination.check_kind(file.source, file.structure.kind)).and_then(|()| {
-                    destination.open(file.source, &file.table.store.origin, file.snapshot)
-                });
-            let written = opened.and_then(|mut sink| {
-                if sink.is_terminal() {
-                    progress(Progress::Printing);
-                }
-                file.table.convert(&rewriting, &mut |bytes| sink.write(bytes))?;
-                sink.finish()
-            });
-            file.table.store.release();
-            written
-                .map(|()| (file.input, is_undated))
-                .map_err(|error| error.in_file(&file.source.name))
-        };
-        for written in in_parallel(judgement.files.iter_mut(), self.threads, write) {
-            match written {
-                Ok((input, false)) => outcome.converted.push(input),
-                Ok((input, true)) => outcome.copied.push(input),
-                Err(error) => outcome.errors.push(error),
-            }
-        }
-        if !outcome.errors.is_empty() {
-            outcome.decisions.clear();
-        }
-    }
-
-    /// Copies a folder's tables that have no dates, so that the new folder lacks none.
-    fn copy_undated(&self, destination: &Destination, outcome: &mut Outcome<'_>) {
-        let is_due = outcome.is_stray || !outcome.converted.is_empty();
-        if !is_due || !matches!(destination, Destination::Folder(_)) {
-            return;
-        }
-        for (input, source) in (0..).zip(outcome.sources) {
-            if !outcome.is_stray && outcome.judged.binary_search(&input).is_ok() {
-                continue;
-            }
-            // What has not the name of a table is listed as skipped.
-            let Ok((store, _)) = source.open(self.settings[self.settings.len() - 1].unpacking())
-            else {
-                continue;
-            };
-            let copied = destination.open(source, &store.origin, None).and_then(|mut sink| {
-                sink.write(&store.origin.byte_order_mark)?;
-                store.copy(0..store.length(), &mut |bytes| sink.write(bytes))?;
-                sink.finish()
-            });
-            match copied {
-                Ok(()) => outcome.copied.push(input),
-                Err(error) => {
-                    outcome.errors.retain(|error| !source.is_stray(error));
-                    outcome.errors.push(error);
-                    outcome.is_stray = false;
-                }
-            }
-        }
     }
 }
 

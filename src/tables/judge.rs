@@ -35,9 +35,17 @@ struct ColumnEvidence {
     ids: Vec<(u32, u32)>,
 }
 
-/// Files share a column if it has the same name, or else the same number. The last part tells
-/// columns of one name apart.
-type Pooled = Mutex<HashMap<(String, Option<usize>, usize), Box<ColumnEvidence>>>;
+/// The files of an export share a column if it has the same name, or else the same number.
+#[derive(PartialEq, Eq, Hash)]
+struct ColumnKey {
+    /// For a sheet that is judged apart.
+    input: Option<u32>,
+    name: ColumnName,
+    /// How many earlier columns have its name.
+    namesakes: usize,
+}
+
+type Pooled = Mutex<HashMap<ColumnKey, Box<ColumnEvidence>>>;
 
 /// What one round of reading goes by.
 #[derive(Clone, Copy)]
@@ -45,19 +53,27 @@ struct Round<'a> {
     settings: &'a Settings,
     /// Whether the columns that the user has not named are read in full, or only sampled.
     reads_all: bool,
-    is_one_file: bool,
+    is_one_source: bool,
+    /// Whether there are several files or sheets, which are one export.
+    is_pooled: bool,
 }
 
 pub fn judge<'a>(
     sources: &'a [Source],
     settings: &'a Settings,
+    is_together: bool,
     threads: usize,
     progress: Progress<'a>,
 ) -> Result<Judgement<'a>, Error> {
     let files = open_all(sources, settings, threads, progress)?;
     // Named columns mostly prove themselves, and then a sample of the others will do.
     let reads_all = !settings.has_chosen_columns() || settings.layout.is_some();
-    let mut round = Round { settings, reads_all, is_one_file: files.len() == 1 };
+    if files.len() > 1 && settings.switch_lines().next().is_some() {
+        let text = "the lines of --switch-at are those of one sheet";
+        return Err(Error::new(Code::UsageArguments, text).with_help("name it with --sheet"));
+    }
+    let is_pooled = is_together && files.len() > 1;
+    let mut round = Round { settings, reads_all, is_one_source: sources.len() == 1, is_pooled };
     let mut judgement = Judgement { settings, files, columns: Vec::new() };
     // For each file that is still to be read, what is needed of its columns.
     let mut unread = vec![Some(Vec::new()); judgement.files.len()];
@@ -73,6 +89,11 @@ pub fn judge<'a>(
         passes.into_iter().collect::<Result<(), _>>()?;
         if unread.iter().any(Option::is_some) {
             continue;
+        }
+        for files in judgement.files.chunk_by(|a, b| a.source_index == b.source_index) {
+            let checked =
+                settings.check_names(&Vec::from_iter(files.iter().map(|file| &file.table)));
+            checked.map_err(|error| error.in_file(&files[0].source.name))?;
         }
         let evidence = lock(&pooled).drain().map(|(_, column)| *column).collect();
         survey(&mut judgement, evidence, round)?;
@@ -92,25 +113,41 @@ fn open_all<'a>(
     threads: usize,
     progress: Progress<'a>,
 ) -> Result<Vec<JudgedFile<'a>>, Error> {
-    let open = |input, source: &'a Source| {
-        let (store, snapshot) = source.open(settings.unpacking())?;
-        let mut table = Table::open(store, &settings.overrides(), threads, progress)?;
+    let open = |source: &Source| {
+        let (stores, snapshot) = source.open(settings.unpacking(source.purpose))?;
+        let mut tables = Table::open_all(stores, &settings.overrides(), threads, progress)?;
         if sources.len() > 1 {
-            table.store.release();
+            tables.iter_mut().for_each(|table| table.store.release());
         }
-        let (structure, rows, rows_in_field, ids) = (Structure::default(), 0, None, Vec::new());
-        Ok(JudgedFile { source, input, snapshot, table, structure, rows, rows_in_field, ids })
+        Ok((tables, snapshot))
     };
-    let files = in_parallel(sources.iter().zip(0..), threads, |(source, input)| {
-        match open(input, source) {
-            Err(error) if sources.len() > 1 && source.is_stray(&error) => None,
-            opened => Some(opened.map_err(|error: Error| error.in_file(&source.name))),
+    let opened: Vec<Result<_, Error>> = in_parallel(sources.iter(), threads, open);
+    let mut files = Vec::new();
+    for ((source, source_index), opened) in sources.iter().zip(0..).zip(opened) {
+        let (tables, snapshot) = match opened {
+            Err(error) if sources.len() > 1 && source.is_stray(&error) => continue,
+            opened => opened.map_err(|error| error.in_file(&source.name))?,
+        };
+        let has_other_sheets = tables.len() > 1;
+        for table in tables {
+            files.push(JudgedFile {
+                source,
+                source_index,
+                input: files.len() as u32,
+                has_other_sheets,
+                snapshot,
+                table,
+                structure: Structure::default(),
+                rows: 0,
+                rows_in_field: None,
+                ids: Vec::new(),
+            });
         }
-    });
-    files.into_iter().flatten().collect()
+    }
+    Ok(files)
 }
 
-/// Judges the columns. If their cells leave one open, it goes through the rows once more.
+/// Judges the columns of an export together, and those of each other sheet by themselves.
 fn survey(
     judgement: &mut Judgement<'_>,
     mut pooled: Vec<ColumnEvidence>,
@@ -120,40 +157,62 @@ fn survey(
     pooled.sort_by_key(|column| column.first);
     files.iter_mut().for_each(|file| file.ids = vec![None; pooled.len()]);
     for (index, column) in pooled.iter().enumerate() {
-        for &(input, id) in &column.ids {
-            let file = files.partition_point(|file| file.input < input);
-            files[file].ids[index] = Some(id);
-        }
+        column.ids.iter().for_each(|&(input, id)| files[input as usize].ids[index] = Some(id));
     }
-    let has_sheet = files.iter().any(|file| file.structure.kind == Kind::Workbook);
-    let columns = pooled.iter().map(|ColumnEvidence { column, settings, evidence, .. }| {
-        let column = Column::new(evidence).named(&column.name.name);
-        column.chosen(settings.is_chosen).in_spreadsheet(has_sheet)
-    });
-    let titles: Vec<String> = files.iter().map(JudgedFile::title).collect();
-    let mut survey = Survey::new(&columns.collect::<Vec<_>>(), &titles.join("\n"));
-    if let Some(empty) = survey.relations() {
-        let mut relations = empty.clone();
-        for file in files {
-            file.read(round, |file| file.table.relate(&mut relations, &empty, &file.ids))?;
-        }
-        survey.weigh(&relations).expect("the relations came from this survey");
+    let mut inferences = Vec::new();
+    for columns in pooled.chunk_by(|a, b| round.is_pooled || a.first.0 == b.first.0) {
+        let input = columns[0].first.0 as usize;
+        let own = if round.is_pooled { &mut files[..] } else { &mut files[input..=input] };
+        inferences.extend(infer(own, columns, inferences.len(), round)?);
     }
-    let inferences = survey.finish();
     let judged = pooled.into_iter().zip(inferences).map(|(own, mut inference)| {
         let ColumnEvidence {
             column: FileColumn { name, table, .. },
             settings,
             rows,
             unread_clock,
+            first,
             ..
         } = own;
         doubt_odd_rows(judgement, &mut inference)?;
         unplace_joins(judgement, &mut inference)?;
-        Ok(JudgedColumn { name, table, settings, inference, rows, unread_clock })
+        let file = &judgement.files[first.0 as usize];
+        let sheet =
+            file.sheet().filter(|_| file.has_other_sheets && !round.is_pooled).map(str::to_owned);
+        Ok(JudgedColumn { name, sheet, table, settings, inference, rows, unread_clock })
     });
     judgement.columns = judged.collect::<Result<_, Error>>()?;
     Ok(())
+}
+
+/// Judges the `columns` of `files`, which follow `earlier` ones in the judgement. If their cells
+/// leave one open, it goes through the rows once more.
+fn infer(
+    files: &mut [JudgedFile<'_>],
+    columns: &[ColumnEvidence],
+    earlier: usize,
+    round: Round<'_>,
+) -> Result<Vec<Inference>, Error> {
+    let has_sheet = files.iter().any(|file| file.structure.kind == Kind::Workbook);
+    let columns = columns.iter().map(|ColumnEvidence { column, settings, evidence, .. }| {
+        let column = Column::new(evidence).named(&column.name.name);
+        column.chosen(settings.is_chosen).in_spreadsheet(has_sheet)
+    });
+    let titles: Vec<String> = files.iter().map(JudgedFile::title).collect();
+    let (indexes, title) = (earlier..earlier + columns.len(), titles.join("\n"));
+    let mut survey = Survey::new(&columns.collect::<Vec<_>>(), &title);
+    if let Some(empty) = survey.relations() {
+        let mut relations = empty.clone();
+        for file in files {
+            file.read(round, |file| {
+                file.table.relate(&mut relations, &empty, &file.ids[indexes.clone()])
+            })?;
+        }
+        survey.weigh(&relations).expect("the relations came from this survey");
+    }
+    let mut inferences = survey.finish();
+    inferences.iter_mut().for_each(|inference| inference.shift_columns(earlier));
+    Ok(inferences)
 }
 
 /// Doubts a proof that rests on one cell in a title or a footer, which may be from another source.
@@ -191,10 +250,10 @@ impl JudgedFile<'_> {
         pass: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let result = pass(self);
-        if !round.is_one_file {
+        if !round.is_one_source {
             self.table.store.release();
         }
-        result.map_err(|error| error.in_file(&self.source.name))
+        result.map_err(|error| error.in_file(&self.name()))
     }
 
     /// Adds the evidence of this file's columns to `pooled`, and returns true; or returns false if
@@ -213,7 +272,7 @@ impl JudgedFile<'_> {
         let request = |id: u32, column: &FileColumn| {
             let ColumnSettings { options, is_chosen, is_left_out, .. } = selected.of(column);
             // Another file can make a date column of what has only text here.
-            let is_chosen = is_chosen || !round.is_one_file;
+            let is_chosen = is_chosen || round.is_pooled;
             let switches = options.switches.iter().map(|line| offsets[line]).collect();
             let (options, is_sampled) =
                 (Options { switches, ..options }, is_left_out && !round.reads_all);
@@ -227,7 +286,6 @@ impl JudgedFile<'_> {
             return Ok(false);
         };
         let all = self.table.columns.in_order();
-        selected.check_names(&all)?;
         self.structure = self.table.container.structure();
         self.structure.non_data.add(std::mem::take(&mut gathered.non_data));
         (self.rows, self.rows_in_field) = (gathered.rows.iter().sum(), gathered.rows_in_field);
@@ -243,10 +301,12 @@ impl JudgedFile<'_> {
                 || settings.is_chosen.then(|| Evidence::new(settings.options.clone()).into());
             let Some(mut evidence) = evidence.or_else(empty) else { continue };
             evidence.shrink();
-            let ColumnName { name, number } = column.name.clone();
-            let number = number.filter(|_| name.is_empty());
-            let earlier = namesakes.entry((name.clone(), number)).or_insert(0);
-            let key = (name, number, std::mem::replace(earlier, *earlier + 1));
+            let number = column.name.number.filter(|_| column.name.name.is_empty());
+            let name = ColumnName { number, name: column.name.name.clone() };
+            let earlier = namesakes.entry(name.clone()).or_insert(0);
+            let input = (!round.is_pooled).then_some(self.input);
+            let key =
+                ColumnKey { input, name, namesakes: std::mem::replace(earlier, *earlier + 1) };
             let (first, ids) = ((self.input, place), vec![(self.input, id)]);
             let rows = if has_one_table { self.rows } else { 0 };
             let unread_clock = gathered.unread_clocks.remove(&id);
@@ -262,7 +322,7 @@ impl JudgedFile<'_> {
     /// The text around the table, in which a date or a year is a hint.
     fn title(&self) -> String {
         let name = self.source.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
-        let sheet = self.table.store.origin.sheet.as_ref().map_or("", |sheet| &sheet.name);
+        let sheet = self.sheet().unwrap_or_default();
         format!("{}\n{sheet}\n{}", name.display(), self.structure.title)
     }
 }

@@ -10,6 +10,7 @@ use crate::output::Snapshot;
 
 pub struct Judgement<'a> {
     pub settings: &'a Settings,
+    /// Each sheet of a workbook counts as one.
     pub files: Vec<JudgedFile<'a>>,
     /// In the order of the files. Findings name other columns by their index here.
     pub columns: Vec<JudgedColumn>,
@@ -17,8 +18,11 @@ pub struct Judgement<'a> {
 
 pub struct JudgedFile<'a> {
     pub source: &'a Source,
-    /// The index of its source, which its witnesses have.
+    pub source_index: u32,
+    /// Its index in the judgement, which its witnesses have.
     pub input: u32,
+    /// Whether it is one of several sheets that are read from its source.
+    pub has_other_sheets: bool,
     pub snapshot: Option<Snapshot>,
     pub table: Table<'a>,
     pub structure: Structure,
@@ -31,6 +35,8 @@ pub struct JudgedFile<'a> {
 
 pub struct JudgedColumn {
     pub name: ColumnName,
+    /// The sheet that has it, if several are judged apart.
+    pub sheet: Option<String>,
     /// Which of a file's tables has it, from 0.
     pub table: usize,
     pub settings: ColumnSettings,
@@ -48,7 +54,35 @@ impl<'a> Judgement<'a> {
     }
 
     pub fn file_of(&self, cell: &Witness) -> &JudgedFile<'a> {
-        &self.files[self.files.partition_point(|file| file.input < cell.input)]
+        &self.files[cell.input as usize]
+    }
+
+    /// Whether its files are evidence for each other, and share their columns.
+    pub fn is_pooled(&self) -> bool {
+        self.files.len() > 1 && self.columns.iter().all(|column| column.sheet.is_none())
+    }
+
+    /// The files that a report is about: all, but for sheets without dates.
+    pub fn reported_files(&self) -> Vec<&JudgedFile<'a>> {
+        let has_dates = |file: &&JudgedFile<'_>| {
+            self.date_columns().any(|(index, _)| file.ids[index].is_some())
+        };
+        let all = self.files.iter().filter(|file| !file.has_other_sheets || has_dates(file));
+        Some(Vec::from_iter(all)).filter(|all| !all.is_empty()).unwrap_or(vec![&self.files[0]])
+    }
+}
+
+impl JudgedFile<'_> {
+    pub fn sheet(&self) -> Option<&str> {
+        self.table.store.origin.sheet.as_ref().map(|sheet| &*sheet.name)
+    }
+
+    /// As messages have it: `book.xlsx[March]` for one sheet of several.
+    pub fn name(&self) -> String {
+        match self.sheet().filter(|_| self.has_other_sheets) {
+            Some(sheet) => format!("{}[{sheet}]", self.source.name),
+            None => self.source.name.clone(),
+        }
     }
 }
 

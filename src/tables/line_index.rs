@@ -22,6 +22,9 @@ impl LineIndex {
     }
 
     pub fn line_number(&mut self, store: &Store, offset: u64) -> Result<u64, Error> {
+        if let Some(sheet) = &store.origin.sheet {
+            return Ok(sheet.row_at(offset) as u64 + 1);
+        }
         let block = (offset / self.block_bytes) as usize;
         while self.lines.len() <= block {
             let last = self.lines.len() - 1;
@@ -70,12 +73,6 @@ fn line_breaks(store: &Store, offset: u64, length: u64) -> Result<u64, Error> {
     // One byte more, to tell whether a last CR is half of a CRLF.
     let bytes = store.read(offset, length as usize + 1)?;
     let counted = &bytes[..bytes.len().min(length as usize)];
-    // A sheet's rows end in CRLF, so they keep their numbers though a cell has line breaks.
-    if store.origin.sheet.is_some() {
-        return Ok(memchr::memmem::find_iter(&bytes, b"\r\n")
-            .filter(|&at| at < counted.len())
-            .count() as u64);
-    }
     let lone_returns =
         memchr::memchr_iter(b'\r', counted).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
     Ok((memchr::memchr_iter(b'\n', counted).count() + lone_returns.count()) as u64)

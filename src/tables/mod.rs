@@ -38,3 +38,4 @@ pub mod target;
 pub mod wording;
 #[cfg(feature = "workbook")]
 mod workbook;
+mod writing;

@@ -33,6 +33,11 @@ pub fn is_workbook(path: &Path) -> bool {
     has_extension(path, WORKBOOK)
 }
 
+/// The extension of a kind of workbook that can be written, if the name has one.
+pub fn xlsx_extension(path: &Path) -> Option<&'static str> {
+    ["xlsx", "xlsm", "xltx", "xltm"].into_iter().find(|own| has_extension(path, own))
+}
+
 pub fn is_binary(path: &Path) -> bool {
     has_extension(path, BINARY)
 }

@@ -2,6 +2,7 @@
 
 use super::judgement::JudgedColumn;
 use super::layout::file::Layout;
+use super::passes::tidy::Shape;
 use super::sources::Source;
 use super::wording::Wording;
 use crate::Error;
@@ -32,7 +33,9 @@ pub struct Outcome<'a> {
     pub(super) layout: Option<Layout>,
     /// Its date columns in a few words, or what it has instead.
     pub(super) columns: String,
-    /// The inputs that were judged, converted, and copied as they are.
+    /// That of the table, if `--tidy` has written one.
+    pub shape: Option<Shape>,
+    /// The sources that were judged, converted, and copied as they are.
     pub(super) judged: Vec<u32>,
     pub(super) converted: Vec<u32>,
     pub(super) copied: Vec<u32>,
@@ -109,8 +112,9 @@ fn taken(column: &JudgedColumn) -> String {
 }
 
 fn name(column: &JudgedColumn) -> String {
+    let sheet = column.sheet.as_ref().map(|sheet| shorten(sheet) + "!").unwrap_or_default();
     match column.name.number.filter(|_| column.name.name.is_empty()) {
-        Some(number) => format!("column {number}"),
-        None => format!("`{}`", shorten(&column.name.name)),
+        Some(number) => format!("column {sheet}{number}"),
+        None => format!("`{sheet}{}`", shorten(&column.name.name)),
     }
 }

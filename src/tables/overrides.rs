@@ -32,7 +32,10 @@ pub struct Overrides<'a> {
 pub struct FileSettings {
     pub input: Option<Kind>,
     pub encoding: Option<&'static encoding_rs::Encoding>,
-    pub sheet: Option<String>,
+    #[serde(with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    pub sheet: Vec<String>,
+    /// Which of several tables is read.
+    pub table: Option<std::num::NonZeroUsize>,
     pub delimiter: Option<Delimiter>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub header: bool,
@@ -51,7 +54,8 @@ impl FileSettings {
         Self {
             input: self.input.or(saved.input),
             encoding: self.encoding.or(saved.encoding),
-            sheet: self.sheet.or(saved.sheet),
+            sheet: if self.sheet.is_empty() { saved.sheet } else { self.sheet },
+            table: self.table.or(saved.table),
             delimiter: self.delimiter.or(saved.delimiter),
             header: self.header || saved.header && !self.no_header,
             no_header: self.no_header || saved.no_header && !self.header,
@@ -66,7 +70,10 @@ impl FileSettings {
 
     /// The kind that is given, or that follows from a setting which only CSV has.
     pub fn kind(&self) -> Option<Kind> {
-        let is_csv = self.delimiter.is_some() || self.has_header().is_some() || self.header_dates;
+        let is_csv = self.delimiter.is_some()
+            || self.has_header().is_some()
+            || self.header_dates
+            || self.table.is_some();
         self.input.or(is_csv.then_some(Kind::Csv))
     }
 }

@@ -4,6 +4,7 @@ use super::layout::scope::Scope;
 use super::overrides::{FileSettings, Kind};
 use super::settings::Settings;
 use super::sources::Source;
+use super::store::Purpose;
 use super::table::Table;
 use crate::Error;
 use crate::report::{Code, joined};
@@ -75,8 +76,9 @@ pub fn names<'a>(tables: impl Iterator<Item = &'a Table<'a>>) -> Scope {
 }
 
 fn names_in(source: &Source, settings: &Settings) -> Result<Scope, Error> {
-    let (store, _) = source.open(settings.unpacking())?;
-    Ok(names([Table::open(store, &settings.overrides(), 1, &|_, _| {})?].iter()))
+    let (stores, _) = source.open(settings.unpacking(Purpose::Report))?;
+    let tables = Table::open_all(stores, &settings.overrides(), 1, &|_, _| {})?;
+    Ok(names(tables.iter()))
 }
 
 /// For a file with dates that no layout is for.

@@ -13,7 +13,8 @@ use super::layout::rule::{OrderList, Rule};
 use super::layout::scope::Scope;
 use super::overrides::{FileSettings, Kind, Overrides};
 use super::selector::{Selector, Wanted};
-use super::store::{SheetFacts, Unpacking};
+use super::store::{Purpose, SheetFacts, Unpacking};
+use super::table::Table;
 use crate::Error;
 use crate::dates::infer::{
     Calendar, GivenFormat, Language, Options, Policy, Serials, Swaps, Years,
@@ -34,6 +35,8 @@ pub struct Given {
     pub guess: bool,
     pub unswap: bool,
     pub layout: Option<PathBuf>,
+    /// The same as rules, where the user has no flags but keywords.
+    pub rules: Vec<Scoped<Rule>>,
 }
 
 /// Numbers of lines with commas between them.
@@ -92,7 +95,8 @@ pub struct Settings {
 
 /// The settings, with their columns looked up in one file.
 pub(super) struct Selected<'a> {
-    serials_from_1904: bool,
+    /// For a sheet, whether its workbook counts days from 1904.
+    is_1904: Option<bool>,
     settings: &'a Settings,
     chosen: Vec<Selector<'a>>,
     scopes: Vec<Option<Selector<'a>>>,
@@ -148,6 +152,7 @@ impl Settings {
         let Given { serials, language, .. } = given;
         let swaps = given.unswap.then_some(Swaps::Repair);
         rules.push((None, Rule { serials, language, swaps, ..Rule::default() }));
+        rules.extend(scoped(given.rules, |rule| rule));
         Self {
             scope: layout.scope,
             file: file.or(layout.file),
@@ -168,10 +173,11 @@ impl Settings {
         self.rules.iter().flat_map(|(_, rule)| rule.switches.iter().copied())
     }
 
-    pub(super) fn unpacking(&self) -> Unpacking {
+    pub(super) fn unpacking(&self, purpose: Purpose) -> Unpacking {
         Unpacking {
             encoding: self.file.encoding,
-            sheet: self.file.sheet.clone(),
+            sheets: self.file.sheet.clone(),
+            purpose,
             is_workbook: self.file.input.map(|kind| kind == Kind::Workbook),
         }
     }
@@ -186,17 +192,59 @@ impl Settings {
         }
     }
 
+    /// Fails if a column that the user named is in none of `tables`, which are one file or its sheets.
+    pub(super) fn check_names(&self, tables: &[&Table<'_>]) -> Result<(), Error> {
+        let sheets =
+            tables.iter().map(|own| (own.columns.in_order(), own.store.origin.sheet.as_ref()));
+        let sheets = Vec::from_iter(sheets);
+        let all = || sheets.iter().flat_map(|(columns, _)| columns);
+        // A layout is for the whole workbook, of which `--sheet` may pick a part.
+        let is_unread = |sheet: &Option<String>| {
+            let mut read = sheets.iter().filter_map(|(_, facts)| *facts);
+            sheet.as_ref().is_some_and(|name| {
+                read.clone().any(|own| own.all_names.contains(name))
+                    && read.all(|own| own.name != *name)
+            })
+        };
+        let rules = self.rules.iter().filter(|(_, rule)| !is_unread(&rule.sheet));
+        let has_years =
+            rules.clone().any(|(_, rule)| rule.years.is_some() && rule.formats.is_none());
+        let mut years = rules.clone().filter_map(|(_, rule)| rule.year_column.as_ref());
+        if let Some(name) =
+            years.find(|&name| !has_years && !all().any(|(_, own)| own.name.name == *name))
+        {
+            let text = format!("there is no column `{}`, which gives the centuries", shorten(name));
+            return Err(Error::new(Code::TableNoSuchColumn, text).with_help("say --years instead"));
+        }
+        let origin = if self.layout.is_some() { "the layout" } else { "--column" };
+        let chosen = self.chosen.iter().map(|wanted| (wanted, origin));
+        let scopes = rules.filter_map(|(wanted, _)| Some((wanted.as_ref()?, "COLUMN=")));
+        let is_present = |wanted: &Wanted| {
+            sheets.iter().any(|(columns, sheet)| {
+                let found = wanted.among(columns, *sheet);
+                found.is_ok_and(|found| columns.iter().any(|(_, column)| found.matches(column)))
+            })
+        };
+        match chosen.chain(scopes).find(|(own, _)| !is_unread(&own.sheet) && !is_present(own)) {
+            Some((wanted, origin)) => {
+                Err(wanted.not_found(&Vec::from_iter(all().cloned()), origin))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// `known` are the columns that the file's first rows have.
     pub(super) fn in_file(
         &self,
         known: &[(u32, FileColumn)],
         sheet: Option<&SheetFacts>,
     ) -> Result<Selected<'_>, Error> {
-        let chosen = self.chosen.iter().map(|wanted| wanted.among(known));
-        let scopes = self.rules.iter().map(|(scope, _)| scope.as_ref().map(|one| one.among(known)));
+        let chosen = self.chosen.iter().map(|wanted| wanted.among(known, sheet));
+        let scopes =
+            self.rules.iter().map(|(scope, _)| scope.as_ref().map(|one| one.among(known, sheet)));
         let selected = Selected {
             settings: self,
-            serials_from_1904: sheet.is_some_and(|sheet| sheet.is_1904),
+            is_1904: sheet.map(|sheet| sheet.is_1904),
             chosen: chosen.collect::<Result<_, _>>()?,
             scopes: scopes.map(Option::transpose).collect::<Result<_, _>>()?,
         };
@@ -220,40 +268,18 @@ impl Selected<'_> {
             column.is_chosen || self.chosen.iter().any(|selector| selector.matches(column));
         let is_left_out = !is_chosen && !self.chosen.is_empty();
         let (mut options, mut formats) = (Options::new(self.settings.current_year), None);
-        options.serials_from_1904 = self.serials_from_1904;
         for (scope, (_, rule)) in self.scopes.iter().zip(&self.settings.rules) {
             if !is_left_out && scope.as_ref().is_none_or(|selector| selector.matches(column)) {
                 rule.apply(&mut options);
                 formats = rule.formats.clone().or(formats);
                 // A format for just this column says that it has dates.
-                is_chosen |= scope.is_some() && rule.from.is_some();
+                is_chosen |= scope.is_some() && (rule.from.is_some() || rule.serials.is_some());
             }
         }
+        // Each is set only where it matters, as the files of one export need the same options.
+        options.serials_from_1904 = options.serials.is_some() && self.is_1904 == Some(true);
+        options.has_real_dates = options.format.is_some() && self.is_1904.is_some();
         ColumnSettings { options, is_chosen, is_left_out, formats }
-    }
-
-    /// Fails if a column that the user named is not among `all` those of the file.
-    pub fn check_names(&self, all: &[(u32, FileColumn)]) -> Result<(), Error> {
-        let Settings { chosen, rules, layout, .. } = self.settings;
-        let origin = if layout.is_some() { "the layout" } else { "--column" };
-        let chosen = self.chosen.iter().zip(chosen).map(|(found, wanted)| (found, wanted, origin));
-        let scopes = self.scopes.iter().zip(rules).filter_map(|(found, (wanted, _))| {
-            Some((found.as_ref()?, wanted.as_ref()?, "COLUMN="))
-        });
-        let has_years =
-            rules.iter().any(|(_, rule)| rule.years.is_some() && rule.formats.is_none());
-        let mut years = rules.iter().filter_map(|(_, rule)| rule.year_column.as_ref());
-        if let Some(name) =
-            years.find(|&name| !has_years && !all.iter().any(|(_, own)| own.name.name == *name))
-        {
-            let text = format!("there is no column `{}`, which gives the centuries", shorten(name));
-            return Err(Error::new(Code::TableNoSuchColumn, text).with_help("say --years instead"));
-        }
-        let is_absent = |found: &Selector<'_>| !all.iter().any(|(_, column)| found.matches(column));
-        match chosen.chain(scopes).find(|(found, ..)| is_absent(found)) {
-            Some((_, wanted, origin)) => Err(wanted.not_found(all, origin)),
-            None => Ok(()),
-        }
     }
 }
 

@@ -1,12 +1,20 @@
 //! Takes the bytes of a converted table: for a file, for a gzipped one, or for a terminal.
 
 use std::io::Write;
+use std::sync::{Arc, Mutex};
 
+use super::parallel::lock;
+use super::passes::changes::Rewriting;
+use super::store::bytes::{BLOCK_BYTES, Bytes};
+use super::table::Table;
 use crate::Error;
 use crate::output::Output;
+use crate::report::Message;
+use crate::source::encoding;
 
 pub enum Sink {
     Plain(Output),
+    Memory(Arc<Mutex<Vec<u8>>>),
     #[cfg(feature = "gzip")]
     Gzip(Box<flate2::write::GzEncoder<Output>>),
 }
@@ -31,6 +39,10 @@ impl Sink {
             Self::Plain(out) if out.is_terminal() => {
                 out.write_for_terminal(bytes).map_err(|cause| out.failed(cause))
             }
+            Self::Memory(all) => {
+                lock(all).extend_from_slice(bytes);
+                Ok(())
+            }
             Self::Plain(out) => out.write_all(bytes).map_err(|cause| out.failed(cause)),
             #[cfg(feature = "gzip")]
             Self::Gzip(packer) => {
@@ -39,9 +51,35 @@ impl Sink {
         }
     }
 
+    pub fn copy(&mut self, bytes: &Bytes) -> Result<(), Error> {
+        let (mut reader, mut block) = (bytes.reader(), vec![0; BLOCK_BYTES]);
+        loop {
+            match encoding::read_some(&mut reader, &mut block).map_err(Error::reading)? {
+                0 => return Ok(()),
+                read => self.write(&block[..read])?,
+            }
+        }
+    }
+
+    /// Writes the workbook that `sheets` were read from, with their dates. Returns remarks on that.
+    pub fn write_workbook(
+        &mut self,
+        sheets: &[(&Table<'_>, Rewriting<'_>)],
+    ) -> Result<Vec<Message>, Error> {
+        match sheets[0].0.store.workbook()? {
+            #[cfg(feature = "workbook")]
+            Some(workbook) => {
+                let (converted, remarks) = super::workbook::xlsx::save::save(workbook, sheets)?;
+                self.copy(&converted).map(|()| remarks)
+            }
+            _ => Err(super::store::changed()),
+        }
+    }
+
     pub fn finish(self) -> Result<(), Error> {
         match self {
             Self::Plain(out) => out.finish(),
+            Self::Memory(_) => Ok(()),
             #[cfg(feature = "gzip")]
             Self::Gzip(mut packer) => {
                 packer.try_finish().map_err(|cause| packer.get_ref().failed(cause))?;

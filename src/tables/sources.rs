@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::names;
 use super::overrides::{FileSettings, Kind};
 use super::store::bytes::{self, Bytes};
-use super::store::{Store, Unpacking};
+use super::store::{Purpose, Store, Unpacking};
 use crate::Error;
 use crate::output::{STANDARD_INPUT, Snapshot, is_same_file};
 use crate::report::Code;
@@ -23,6 +23,7 @@ pub struct Source {
     pub below_folder: Option<PathBuf>,
     /// Whether it was named itself, or has the name of a table. Any other is only listed.
     pub is_table: bool,
+    pub purpose: Purpose,
     /// What a pipe has given, as it can be read only once.
     piped: OnceLock<Bytes>,
 }
@@ -96,7 +97,14 @@ fn in_folder(
 impl Source {
     fn named(path: Option<PathBuf>) -> Self {
         let name = path.as_ref().map_or("<stdin>".to_owned(), |path| path.display().to_string());
-        Self { name, path, below_folder: None, is_table: true, piped: OnceLock::new() }
+        Self {
+            name,
+            path,
+            below_folder: None,
+            is_table: true,
+            purpose: Purpose::Report,
+            piped: OnceLock::new(),
+        }
     }
 
     pub fn location(&self) -> &Path {
@@ -107,8 +115,11 @@ impl Source {
         is_same_file(self.location(), path)
     }
 
-    /// Its text, and what the file was before any of it was read.
-    pub(super) fn open(&self, unpacking: Unpacking) -> Result<(Store, Option<Snapshot>), Error> {
+    /// Its text or that of its sheets, and what the file was before any of it was read.
+    pub(super) fn open(
+        &self,
+        unpacking: Unpacking,
+    ) -> Result<(Vec<Store>, Option<Snapshot>), Error> {
         if !self.is_table {
             return Err(Error::new(Code::InputNotText, "its name is not that of a table; to read it, name it")
                 .with_help("a folder also gives its .txt files with --input csv, and its logs with --input text")
@@ -131,7 +142,7 @@ impl Source {
             self.piped.get_or_init(|| bytes.clone());
         }
         let path = self.path.as_deref().filter(|_| is_in_place);
-        Ok((Store::new(bytes, path, &unpacking)?, snapshot.ok()))
+        Ok((Store::all(bytes, path, &unpacking)?, snapshot.ok()))
     }
 
     /// Whether `error` only says that this, which was found in a folder, is no table of dates.

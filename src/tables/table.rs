@@ -42,6 +42,22 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// One for a file, or for each sheet that has more than blanks. There is at least one.
+    pub fn open_all(
+        stores: Vec<Store>,
+        overrides: &Overrides<'_>,
+        threads: usize,
+        progress: Progress<'a>,
+    ) -> Result<Vec<Self>, Error> {
+        let is_empty = |own: &Result<Self, Error>| {
+            own.as_ref().is_err_and(|why| why.kind() == Code::InputEmpty)
+        };
+        let opened =
+            stores.into_iter().map(|store| Self::open(store, overrides, threads, progress));
+        let (empty, others): (Vec<_>, Vec<_>) = opened.partition(is_empty);
+        if others.is_empty() { empty } else { others }.into_iter().collect()
+    }
+
     /// The number of the line that `offset` is on.
     pub fn line(&self, offset: u64) -> Result<u64, Error> {
         lock(&self.lines).line_number(&self.store, offset)

@@ -19,14 +19,15 @@ pub struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     pub fn new(judgement: &'a Judgement<'a>, spell: Spell) -> Self {
+        let is_pooled = judgement.is_pooled();
         let subject = |column: &'a JudgedColumn| {
             // Files of one export may have a column at different places.
-            let is_number_sure =
-                column.table == 0 && (judgement.files.len() == 1 || column.name.name.is_empty());
+            let is_number_sure = column.table == 0 && (!is_pooled || column.name.name.is_empty());
             let number = column.name.number.filter(|_| is_number_sure);
+            let key = number.map_or_else(|| column.name.name.clone(), |number| number.to_string());
             Subject {
                 label: label(column),
-                key: number.map_or_else(|| column.name.name.clone(), |number| number.to_string()),
+                key: column.sheet.as_ref().map_or(key.clone(), |sheet| format!("{sheet}!{key}")),
                 inference: &column.inference,
                 is_taken: column.is_taken(),
             }
@@ -53,7 +54,7 @@ impl<'a> Wording<'a> {
             let pointers =
                 here.iter().map(|one| Pointer::new(one.cell.row, one.span.clone(), &one.label));
             file.table.point_at(&mut message, &pointers.collect::<Vec<_>>())?;
-            message.set_file(&file.source.name);
+            message.set_file(&file.name());
         } else {
             message.set_line(note.text.cited().map_or(Ok(1), |cell| self.line(cell))?);
         }
@@ -89,9 +90,9 @@ impl Dialect for Wording<'_> {
     fn place(&self, cell: &Witness) -> String {
         // A file that can no longer be read is reported where its line is next needed.
         let line = self.line(cell).map_or("a line".to_owned(), |line| format!("line {line}"));
-        match self.judgement.files.len() {
-            1 => line,
-            _ => format!("{line} of {}", visible(&self.judgement.file_of(cell).source.name)),
+        match self.judgement.is_pooled() {
+            true => format!("{line} of {}", visible(self.judgement.file_of(cell).name())),
+            false => line,
         }
     }
 }
@@ -105,8 +106,7 @@ fn label(column: &JudgedColumn) -> String {
         Some(number) if name.is_empty() => format!("column {number}"),
         Some(number) => format!("column {number} (`{name}`)"),
     };
-    match column.table {
-        0 => text,
-        table => format!("{text} of table {}", table + 1),
-    }
+    let table = (column.table > 0).then(|| format!(" of table {}", column.table + 1));
+    let sheet = column.sheet.as_ref().map(|sheet| format!(" of sheet `{}`", shorten(sheet)));
+    text + &table.unwrap_or_default() + &sheet.unwrap_or_default()
 }

@@ -20,7 +20,7 @@ const LAYERS: [(&str, &str); 11] = [
     ("staves", "limits panics report source"),
     ("game", "limits report source"),
     ("output", "report"),
-    ("tables", "limits panics report source output dates"),
+    ("tables", "limits report source output dates"),
     ("cli", "limits report source output dates staves game tables"),
     ("dump", "report source dates staves game tables"),
 ];

@@ -16,7 +16,7 @@ use crate::tables::target::Target;
 /// Rewrite a file's dates in ISO 8601, once their layout is proved
 ///
 /// It reads CSV, JSON, JSON Lines, logs and workbooks, gzipped or not. Every byte outside the
-/// converted cells comes out unchanged. A file is written whole or not at all.
+/// converted cells comes out unchanged, and an xlsx workbook can come out as one. A file is written whole or not at all.
 #[derive(Args)]
 #[command(after_help = "Examples:
   printf 'id,paid\\n1,03/04/2021\\n2,25/03/2021\\n' > bills.csv
@@ -33,6 +33,10 @@ pub struct Convert {
     /// What to write: iso, days (from 2001-11-04), or a pattern of jiff's strftime
     #[arg(long, value_name = "iso|days|PATTERN", default_value = "iso")]
     to: Target,
+
+    /// Write just the table: UTF-8, commas and one header, without titles, totals or footers
+    #[arg(long)]
+    tidy: bool,
 
     /// What to do with a cell that is no date
     #[arg(long, value_name = "WHAT", default_value = "error", overrides_with = "invalid")]
@@ -80,7 +84,12 @@ impl Convert {
             InvalidFlag::Keep => OnInvalid::Keep,
             InvalidFlag::Blank => OnInvalid::Blank,
         };
-        let command = Command::Convert(Conversion { destination, target: self.to, on_invalid });
+        let command = Command::Convert(Conversion {
+            destination,
+            target: self.to,
+            on_invalid,
+            is_tidy: self.tidy,
+        });
         let job = self.reading.into_job(command, self.files)?;
         let (outcomes, _) = tables::run(&job, &|_| Ok(()), arguments, reporter);
         if job.is_many() { tables::write_summary(&outcomes, "converted") } else { Ok(()) }

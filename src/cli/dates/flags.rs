@@ -1,5 +1,6 @@
 //! The flags that say how a table and its columns are to be read.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -94,9 +95,13 @@ struct FileFlags {
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
 
-    /// The sheet of a workbook, by name or by number from 1
+    /// A sheet of a workbook, by name or by number from 1; repeatable [default: all]
     #[arg(long, value_name = "NAME|NUMBER")]
-    sheet: Option<String>,
+    sheet: Vec<String>,
+
+    /// Read only this one of the tables that stand below each other, from 1
+    #[arg(long, value_name = "NUMBER")]
+    table: Option<NonZeroUsize>,
 
     /// The character between fields, `tab`, or `none` for one value a line
     #[arg(long, value_name = "CHAR")]
@@ -121,12 +126,22 @@ struct FileFlags {
 
 impl ReadingFlags {
     pub fn into_job(self, command: Command, files: Files) -> Result<Job, Error> {
-        let FileFlags { input, encoding, sheet, delimiter, header, no_header, header_dates, skip } =
-            self.file;
+        let FileFlags {
+            input,
+            encoding,
+            sheet,
+            table,
+            delimiter,
+            header,
+            no_header,
+            header_dates,
+            skip,
+        } = self.file;
         let file = FileSettings {
             input,
             encoding,
             sheet,
+            table,
             delimiter,
             header,
             no_header,
@@ -158,6 +173,7 @@ impl ReadingFlags {
             calendar,
             language,
             from,
+            rules: Vec::new(),
         };
         Job::new(command, &files.files, files.together, Settings::of_each_layout(&given, &file)?)
     }

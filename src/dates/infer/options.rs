@@ -32,6 +32,10 @@ pub struct Options {
     /// Whether serial numbers count days from 1904, as in some workbooks.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub serials_from_1904: bool,
+    /// Whether a cell in ISO 8601 is a workbook's real date, which [`Self::format`] is not for.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub has_real_dates: bool,
 
     /// What to do if the series of dates suggests that days and months are swapped, in all rows or
     /// in some. Without it they are kept where one order or a format is given, and doubted otherwise.
@@ -109,6 +113,7 @@ impl Options {
             language: None,
             serials: None,
             serials_from_1904: false,
+            has_real_dates: false,
             swaps: None,
             switches: Vec::new(),
             format: None,

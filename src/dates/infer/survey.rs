@@ -1,11 +1,12 @@
 //! Judges the columns of a table together.
 
+use super::findings::Hint;
 use super::judge::column::OpenColumn;
 use super::judge::header::Header;
 use super::judge::signs::Context;
 use super::judge::title::Title;
 use super::judge::{verdict, wanted};
-use super::{Column, Evidence, Incompatible, Inference, Relations};
+use super::{Basis, Column, Doubt, Evidence, Incompatible, Inference, Relations};
 
 /// Judges the columns of a table together, as a person would.
 ///
@@ -96,5 +97,28 @@ impl Evidence {
     /// A [`Survey`] also weighs its header and its neighbours.
     pub fn finish(&self) -> Inference {
         Survey::new(&[Column::new(self).chosen(true)], "").finish().remove(0)
+    }
+}
+
+impl Inference {
+    /// Has it name other columns by their indexes in a list that has `earlier` ones before its survey's.
+    #[doc(hidden)]
+    pub fn shift_columns(&mut self, earlier: usize) {
+        for group in &mut self.groups {
+            group.year_column.iter_mut().for_each(|column| *column += earlier);
+            if let Basis::Neighbour { column, .. } = &mut group.basis {
+                *column += earlier;
+            }
+            for hint in &mut group.hints {
+                if let Hint::ProvedColumn { column } | Hint::StartBeforeEnd { column } = hint {
+                    *column += earlier;
+                }
+            }
+        }
+        for doubt in &mut self.doubts {
+            if let Doubt::Contradicted(contradiction) = doubt {
+                contradiction.column += earlier;
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What can be wrong with the structure of delimited text.
 
 use super::fields::BadQuote;
-use crate::report::{Code, grouped, size};
+use crate::report::{Code, counted, grouped, shorten, size};
 use crate::tables::container::Malformed;
 use crate::tables::container::Pointer;
 use crate::{Error, limits};
@@ -52,4 +52,21 @@ pub fn empty(is_after_skip: bool) -> Error {
     Error::new(Code::InputEmpty, message)
         .with_help("give one date a line, or a CSV file")
         .at_start()
+}
+
+/// Each table is the line and the names of its header.
+pub fn several_tables(tables: &[(u64, &[String])]) -> Error {
+    const MOST_LISTED: usize = 20;
+    let entry = |((line, names), number): (&(u64, &[String]), usize)| {
+        format!("\n{number:>3}  line {line}: {}", shorten(names.join(", ")))
+    };
+    let list: String = tables.iter().zip(1..=MOST_LISTED).map(entry).collect();
+    Error::new(Code::TableSeveral, format!("the file has {} tables", tables.len()))
+        .with_help(format!("choose one with --table, by its number:{list}"))
+        .at_start()
+}
+
+pub fn no_such_table(count: usize) -> Error {
+    let text = format!("the file has only {}", counted(count as u64, "table"));
+    Error::new(Code::TableNoSuchTable, text).with_help("--table counts them from 1").at_start()
 }

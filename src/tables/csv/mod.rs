@@ -7,6 +7,8 @@ mod errors;
 pub mod fields;
 mod header;
 mod labels;
+pub mod quoting;
+pub mod rows;
 mod sample;
 mod section;
 mod split;
@@ -27,12 +29,12 @@ use super::container::{Cell, CellList, Chunk, Container, Malformed, Structure};
 use super::encoding;
 use super::line_index::line_start;
 use super::overrides::{Kind, Overrides};
-use super::store::Store;
+use super::store::{Purpose, Store};
 use crate::dates::cell::Look;
 use crate::{Error, limits};
 
 pub struct Csv {
-    delimiter: Delimiter,
+    pub delimiter: Delimiter,
     /// Never empty.
     sections: Vec<Section>,
     /// The header and the id of its column, if its own cells are dates.
@@ -41,6 +43,12 @@ pub struct Csv {
     pub is_surely_a_table: bool,
     /// Whether the user has named the columns, so that a row may have any number of others.
     has_chosen_columns: bool,
+    /// Whether one table is to be read, and the others are still to be found and dropped.
+    wants_one_table: bool,
+    /// The index of that one, if the user has given it.
+    wanted_table: Option<usize>,
+    /// How many were dropped unasked, as they have no dates.
+    pub undated_tables: usize,
     structure: Structure,
 }
 
@@ -75,7 +83,7 @@ impl Csv {
             Some((offset + row.cells[place].0.start as u64, sample.text(row, place).into_owned()))
         });
         let header_dates = header.filter(|_| overrides.file.header_dates);
-        let header_dates = header_dates.map(|_| (section.start..section.body.start, 0));
+        let header_dates = header_dates.map(|_| (section.header.clone(), 0));
         let (rows, (width, alike)) =
             (&sample.rows[start.header.map_or(0, |at| at + 1)..], sample.width());
         let filled = rows.iter().filter(|row| row.filled() > 0).count();
@@ -99,6 +107,10 @@ impl Csv {
             header_dates,
             is_surely_a_table,
             has_chosen_columns,
+            wants_one_table: overrides.file.table.is_some()
+                || matches!(store.origin.purpose, Purpose::Tidy | Purpose::Values),
+            undated_tables: 0,
+            wanted_table: overrides.file.table.map(|number| number.get() - 1),
             structure,
         };
         csv.register(columns);
@@ -117,6 +129,52 @@ impl Csv {
             let name = ColumnName { number: None, name: "header".to_owned() };
             *id = columns.id(FileColumn { name, table: 0, offset: header.start, is_chosen: true });
         }
+    }
+
+    /// The names in the first table's header; none without one.
+    pub fn names(&self) -> &[String] {
+        &self.sections[0].names
+    }
+
+    pub fn header(&self) -> Range<u64> {
+        self.sections[0].header.clone()
+    }
+
+    pub fn width(&self) -> usize {
+        self.sections[0].ids.len()
+    }
+
+    /// Fails if there are several tables. `line` gives the line of an offset.
+    pub fn check_one_table(&self, line: &dyn Fn(u64) -> Result<u64, Error>) -> Result<(), Error> {
+        let mut starts: Vec<(u64, &[String])> = Vec::new();
+        for section in &self.sections {
+            if section.table == starts.len() {
+                starts.push((line(section.header.start)?, &section.names));
+            }
+        }
+        if starts.len() > 1 { Err(errors::several_tables(&starts)) } else { Ok(()) }
+    }
+
+    /// Drops all tables but the wanted one, or else the only one with dates. Their rows are then
+    /// copied as titles are.
+    fn keep_one_table(&mut self) -> Result<(), Error> {
+        let count = self.sections.iter().map(|section| section.table + 1).max().unwrap_or(0);
+        let mut dated =
+            self.sections.iter().filter(|own| !own.dated.is_empty()).map(|own| own.table);
+        let only_dated = dated.next().filter(|&first| dated.all(|other| other == first));
+        let Some(index) = self.wanted_table.or(only_dated) else { return Ok(()) };
+        self.undated_tables = if self.wanted_table.is_none() { count - 1 } else { 0 };
+        if index >= count {
+            return Err(errors::no_such_table(count));
+        }
+        self.sections.retain(|section| section.table == index);
+        if index > 0 {
+            let (first, structure) = (&self.sections[0], &mut self.structure);
+            (structure.header, structure.width) = (Some(first.header.start), first.ids.len());
+            structure.date_in_title = None;
+            self.header_dates.iter_mut().for_each(|(header, _)| *header = first.header.clone());
+        }
+        Ok(())
     }
 
     /// The section of a chunk, unless the chunk is the header.
@@ -225,7 +283,17 @@ impl Container for Csv {
         columns: &Columns,
         breaks: &[u64],
     ) -> Result<bool, Error> {
-        let has_changed = tables::find(&mut self.sections, self.delimiter, store, breaks)?;
+        let mut breaks = breaks.to_vec();
+        // A short table without dates passes for footers, which no pass reads.
+        let with_footers =
+            self.sections.iter().filter(|own| self.wants_one_table && own.footers.rows > 1);
+        breaks.extend(with_footers.map(|own| own.body.end));
+        let mut has_changed = tables::find(&mut self.sections, self.delimiter, store, &breaks)?;
+        if !has_changed && std::mem::take(&mut self.wants_one_table) {
+            let before = self.sections.len();
+            self.keep_one_table()?;
+            has_changed = self.sections.len() < before;
+        }
         if has_changed {
             self.register(columns);
         }

@@ -25,10 +25,12 @@ const MOST_CAPTIONS: usize = 8;
 pub struct Section {
     /// Its rows of data, after the header and before any footer.
     pub body: Range<u64>,
+    /// The end of its footers.
+    pub end: u64,
     /// Which of the file's tables it is part of, from 0. Sections with one header are one table.
     pub table: usize,
-    /// The offset of its header, or else of its first row.
-    pub start: u64,
+    /// With its line break. It is empty without a header.
+    pub header: Range<u64>,
     /// The header's names; none without a header.
     pub names: Vec<String>,
     /// The id of the column at each place in a row.
@@ -69,8 +71,9 @@ impl Section {
         let start = above.last().map_or(offset, after);
         let mut section = Self {
             body: start..start,
+            end: start,
             table: 0,
-            start: offset + above.last().map_or(0, |row| row.extent.start as u64),
+            header: offset + above.last().map_or(0, |row| row.extent.start as u64)..start,
             names,
             ids: vec![0; width],
             numeric: (0..width).filter(is_numeric).collect(),
@@ -193,7 +196,7 @@ impl Section {
 
     /// Ends the body at `end`, or before the footers that stand there.
     pub fn end_at(&mut self, end: u64, store: &Store, delimiter: Delimiter) -> Result<(), Error> {
-        (self.body.end, self.footers) = (end, NonDataRows::default());
+        (self.body.end, self.end, self.footers) = (end, end, NonDataRows::default());
         let from = end.saturating_sub(TAIL_BYTES).max(self.body.start);
         let tail = store.read(from, (end - from) as usize)?;
         // The rows since the last blank one, which are footers only if it sets them apart.
@@ -233,6 +236,11 @@ impl Section {
                     break;
                 }
                 Some(_) if self.dated.is_empty() => break,
+                // This too is data, unless a footer or a blank line stands above it.
+                Some(row) if self.only_lacks_date(&sample, row) => {
+                    unsure.add(non_data_row(&sample, row, offset));
+                    continue;
+                }
                 Some(row) if self.is_non_data(&sample, row) => {
                     unsure.add(non_data_row(&sample, row, offset))
                 }
@@ -254,6 +262,17 @@ impl Section {
             }
         }
         Ok(())
+    }
+
+    /// Whether a row is as wide as the table and has no date, and is no total and no sentence.
+    fn only_lacks_date(&self, sample: &Sample<'_>, row: &Row) -> bool {
+        let first = sample.first_text(row);
+        row.cells.len() == self.ids.len()
+            && self.dated.iter().all(|&place| row.look(place) == Look::Missing)
+            && (row.look(0) != Look::Missing || row.count(Look::Word) > 0)
+            && !is_only_label(&first)
+            && !(is_total(&first) && row.filled() * 2 <= self.filled)
+            && (row.filled() > 1 || first.split_whitespace().count() <= 3)
     }
 
     fn is_like_data(&self, row: &Row) -> bool {

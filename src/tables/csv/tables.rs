@@ -23,20 +23,25 @@ pub fn find(
 ) -> Result<bool, Error> {
     let before = sections.len();
     for &offset in breaks {
-        let index = sections.partition_point(|section| section.body.end <= offset);
+        let index = sections.partition_point(|section| section.end <= offset);
         let is_inside =
             |section: &&mut Section| section.body.start < offset && section.ids.len() > 1;
         let Some(above) = sections.get_mut(index).filter(is_inside) else { continue };
+        let is_in_footers = offset >= above.body.end;
+        let end = if is_in_footers { above.end } else { above.body.end };
         let mut raw = read_head(store, offset, LOOK_AHEAD_BYTES)?;
-        raw.truncate((above.body.end - offset).min(raw.len() as u64) as usize);
+        raw.truncate((end - offset).min(raw.len() as u64) as usize);
         let bytes = encoding::masked(&raw, store.encoding());
         let excerpt = Stretch { bytes: &bytes, raw: &raw, encoding: store.encoding() };
         let mut sample = Sample::with_rows(excerpt, delimiter, LOOK_AHEAD_ROWS);
         if let Some(header) = new_header(&sample, above) {
             sample.rows.truncate(header + 1 + rows_under(&sample.rows[header..]).len());
             let mut section = Section::new(&sample, Some(header), offset);
-            section.body.end = above.body.end;
-            section.footers = std::mem::take(&mut above.footers);
+            (section.body.end, section.end) = (end, above.end);
+            match is_in_footers {
+                true => section.end_at(end, store, delimiter)?,
+                false => section.footers = std::mem::take(&mut above.footers),
+            }
             above.end_at(offset, store, delimiter)?;
             sections.insert(index + 1, section);
         }

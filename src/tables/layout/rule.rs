@@ -15,6 +15,8 @@ use crate::tables::selector::Wanted;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Rule {
+    /// The only sheet that it is for.
+    pub sheet: Option<String>,
     pub name: Option<String>,
     pub number: Option<usize>,
     pub order: Option<OrderList>,
@@ -59,6 +61,24 @@ impl From<OrderList> for String {
     }
 }
 
+impl From<Options> for Rule {
+    fn from(options: Options) -> Self {
+        let Options { orders, years, calendar, language, serials, swaps, format, switches, .. } =
+            options;
+        Self {
+            swaps: swaps.or((orders.len() == 1).then_some(Swaps::Keep)),
+            order: (!orders.is_empty()).then_some(OrderList(orders)),
+            years,
+            calendar,
+            language,
+            serials,
+            from: format,
+            switches,
+            ..Self::default()
+        }
+    }
+}
+
 impl Rule {
     /// What was decided about a column. One whose name `is_shared` goes by its number.
     pub fn of(column: &ColumnName, is_shared: bool, inference: &Inference) -> Self {
@@ -84,6 +104,7 @@ impl Rule {
         let guessed = inference.groups.iter().find_map(|group| group.choices.first()?.years);
         let is_inferred = options.format.is_none() && !formats.is_empty();
         Self {
+            sheet: None,
             name: is_named.then(|| column.name.clone()),
             number: column.number.filter(|_| !is_named),
             order: is_inferred.then_some(OrderList(orders)),
@@ -104,6 +125,7 @@ impl Rule {
         Wanted {
             text: self.name.clone().unwrap_or_else(number),
             may_be_number: self.name.is_none(),
+            sheet: self.sheet.clone(),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{Error, limits};
 
 impl Wording<'_> {
     /// The warnings about the files and their date columns, and remarks on what is no data.
-    pub fn warnings(&self) -> Result<Vec<Message>, Error> {
+    pub fn warnings(&self, is_tidy: bool) -> Result<Vec<Message>, Error> {
         let files = &self.judgement.files;
         let of_columns = self.subjects.taken().flat_map(|column| {
             self.subjects.warnings(column).into_iter().chain(unread_clock(self, column))
@@ -20,13 +20,15 @@ impl Wording<'_> {
         let warnings = files.iter().flat_map(of_structure).chain(of_columns);
         let mut all = self.messages(warnings.take(limits::ERRORS_SHOWN))?;
         let kinds = [bare_formulas, hidden_cells, date_in_key, merged_keys, non_data];
+        // A tidy table has a remark of its own on the rows that are no data.
+        let kinds = &kinds[..kinds.len() - usize::from(is_tidy)];
         // Each kind once, for the first file that has it.
         for kind in kinds {
             if let Some((file, note)) =
                 files.iter().find_map(|file| Some((file, kind(self, file)?)))
             {
                 let mut message = self.message(&note)?;
-                message.set_file(&file.source.name);
+                message.set_file(&file.name());
                 all.push(message);
             }
         }
@@ -87,6 +89,8 @@ fn non_data(wording: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
             sample
         ),
     };
+    let sheet = file.sheet().filter(|_| file.has_other_sheets && !wording.judgement.is_pooled());
+    let text = sheet.map_or(text.clone(), |sheet| text!("{}, on sheet `{}`", text, shorten(sheet)));
     let is_above = structure.header.is_some_and(|header| *offset < header);
     let is_dated_title = is_above && structure.non_data.is_sample_a_date;
     let code = if is_dated_title { Code::TableDateInTitle } else { Code::TableNotData };

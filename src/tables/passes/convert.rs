@@ -18,6 +18,27 @@ impl Table<'_> {
         rewriting: &Rewriting<'_>,
         write: &mut (dyn FnMut(&[u8]) -> Result<(), Error> + Send),
     ) -> Result<(), Error> {
+        write(&self.store.origin.byte_order_mark)?;
+        let mut written = 0;
+        self.convert_bodies(
+            rewriting,
+            &|_, text| self.store.encode(text),
+            &mut |extent, bytes| {
+                self.store
+                    .copy(std::mem::replace(&mut written, extent.end)..extent.start, write)?;
+                write(bytes)
+            },
+        )?;
+        self.store.copy(written..self.store.length(), write)
+    }
+
+    /// Converts each chunk, has `finish` work on the result, and hands that to `write` in order.
+    pub(super) fn convert_bodies(
+        &self,
+        rewriting: &Rewriting<'_>,
+        finish: Finish<'_>,
+        write: WriteExtent<'_>,
+    ) -> Result<(), Error> {
         let changes = Changes::new(self, rewriting)?;
         let special: [bool; 256] =
             std::array::from_fn(|byte| byte >= 0x80 || self.container.is_special(byte as u8));
@@ -27,6 +48,7 @@ impl Table<'_> {
             .is_some_and(|bytes| bytes.iter().all(|&byte| !special[usize::from(byte)]));
         let start = || Converter {
             table: self,
+            finish,
             changes: changes.clone(),
             special: (!is_plain).then_some(&special),
             cells: CellList::new(&changes.needs, Need::Nothing),
@@ -34,23 +56,21 @@ impl Table<'_> {
             extent: 0..0,
         };
 
-        write(&self.store.origin.byte_order_mark)?;
-        let mut written = 0;
-        let mut deliver = |worker: &mut Converter<'_>| {
-            self.store.copy(
-                std::mem::replace(&mut written, worker.extent.end)..worker.extent.start,
-                write,
-            )?;
-            write(&worker.out)
-        };
-        self.pass(start, Some(&mut deliver))?;
-        self.store.copy(written..self.store.length(), write)
+        let mut deliver = |worker: &mut Converter<'_>| write(worker.extent.clone(), &worker.out);
+        self.pass(start, Some(&mut deliver)).map(drop)
     }
 }
+
+/// Takes a chunk and its converted text, on the thread that converted it.
+type Finish<'a> = &'a (dyn Fn(Chunk<'_>, &mut Vec<u8>) + Sync);
+
+/// Takes some bytes of the file, by their offsets, and what they have become.
+type WriteExtent<'a> = &'a mut (dyn FnMut(Range<u64>, &[u8]) -> Result<(), Error> + Send);
 
 struct Converter<'a> {
     table: &'a Table<'a>,
     changes: Changes<'a>,
+    finish: Finish<'a>,
     /// The bytes that need care in a converted date, if the target can write any.
     special: Option<&'a [bool; 256]>,
     cells: CellList<'a>,
@@ -76,7 +96,7 @@ impl<'a> Worker<'a> for Converter<'a> {
             index += 1;
         }
         self.out.extend_from_slice(&chunk.raw[copied..]);
-        self.table.store.encode(&mut self.out);
+        (self.finish)(chunk, &mut self.out);
         self.extent = chunk.offset..chunk.offset + chunk.raw.len() as u64;
         Ok(())
     }

@@ -5,3 +5,4 @@ pub mod chunks;
 pub mod convert;
 pub mod gather;
 mod relate;
+pub mod tidy;

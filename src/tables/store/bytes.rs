@@ -31,6 +31,7 @@ impl Bytes {
 }
 
 /// Reads with an offset of its own, so that threads do not disturb each other.
+#[derive(Clone)]
 pub struct Cursor<'a> {
     pub bytes: &'a Bytes,
     pub offset: u64,

@@ -17,7 +17,8 @@ use std::sync::OnceLock;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use self::bytes::{Bytes, Cursor};
-pub use self::origin::{COMPOUND_FILE_START, Origin, SheetFacts, is_workbook};
+pub use self::origin::{COMPOUND_FILE_START, Origin, Purpose, SheetFacts, is_workbook};
+use self::unpack::Unpacked;
 pub use self::unpack::Unpacking;
 use super::encoding;
 use crate::Error;
@@ -30,7 +31,7 @@ const BLOCK_BYTES: usize = 1 << 20;
 /// Text in an encoding in which ASCII is itself, after any byte-order mark.
 pub struct Store {
     /// Empty after [`Self::release`].
-    bytes: OnceLock<Bytes>,
+    bytes: OnceLock<Unpacked>,
     /// How to get the bytes again.
     source: Option<(PathBuf, Unpacking)>,
     length: u64,
@@ -41,18 +42,27 @@ pub struct Store {
 }
 
 impl Store {
-    /// `path`, if there is one, is where `bytes` can be opened again.
-    pub fn new(bytes: Bytes, path: Option<&Path>, unpacking: &Unpacking) -> Result<Self, Error> {
-        let (bytes, origin) = unpack::text(bytes, unpacking)?;
-        let known = if origin.is_utf8() { Some(UTF_8) } else { unpacking.encoding };
-        Ok(Self {
-            length: bytes.length()?.saturating_sub(origin.start),
-            bytes: bytes.into(),
-            source: path.map(|path| (path.to_owned(), unpacking.clone())),
-            origin,
-            encoding: known.map_or_else(OnceLock::new, OnceLock::from),
-            is_encoding_guessed: known.is_none(),
-        })
+    /// One for a file, or for each sheet that is to be read. `path`, if there is one, is where
+    /// `bytes` can be opened again.
+    pub fn all(
+        bytes: Bytes,
+        path: Option<&Path>,
+        unpacking: &Unpacking,
+    ) -> Result<Vec<Self>, Error> {
+        let store = |(bytes, origin): (Unpacked, Origin)| {
+            let known = if origin.is_utf8() { Some(UTF_8) } else { unpacking.encoding };
+            let sheets = origin.sheet.iter().map(|sheet| sheet.name.clone()).collect();
+            Ok(Self {
+                length: bytes.text.length()?.saturating_sub(origin.start),
+                bytes: bytes.into(),
+                source: path
+                    .map(|path| (path.to_owned(), Unpacking { sheets, ..unpacking.clone() })),
+                origin,
+                encoding: known.map_or_else(OnceLock::new, OnceLock::from),
+                is_encoding_guessed: known.is_none(),
+            })
+        };
+        unpack::texts(bytes, unpacking)?.into_iter().map(store).collect()
     }
 
     /// Closes the file until it is next read, so that thousands can be judged together.
@@ -62,14 +72,19 @@ impl Store {
         }
     }
 
-    fn bytes(&self) -> Result<&Bytes, Error> {
+    fn bytes(&self) -> Result<&Unpacked, Error> {
         if let Some(bytes) = self.bytes.get() {
             return Ok(bytes);
         }
         let (path, unpacking) = self.source.as_ref().ok_or_else(changed)?;
         let file = File::open(path).map_err(Error::reading)?;
-        let (bytes, _) = unpack::text(bytes::rewindable(file)?.0, unpacking)?;
+        let (bytes, _) = unpack::texts(bytes::rewindable(file)?.0, unpacking)?.swap_remove(0);
         Ok(self.bytes.get_or_init(|| bytes))
+    }
+
+    /// The workbook that this is a sheet of.
+    pub fn workbook(&self) -> Result<Option<&Bytes>, Error> {
+        Ok(self.bytes()?.workbook.as_ref())
     }
 
     pub fn length(&self) -> u64 {
@@ -106,7 +121,7 @@ impl Store {
     }
 
     pub fn read_into(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Error> {
-        let mut reader = Cursor { bytes: self.bytes()?, offset: self.origin.start + offset };
+        let mut reader = Cursor { bytes: &self.bytes()?.text, offset: self.origin.start + offset };
         reader.read_exact(buffer).map_err(|cause| match cause.kind() {
             io::ErrorKind::UnexpectedEof => changed(),
             _ => Error::reading(cause),
@@ -115,7 +130,7 @@ impl Store {
 
     /// Fails if the file has grown or shrunk since it was opened.
     pub fn check_length(&self) -> Result<(), Error> {
-        if self.bytes()?.length()? == self.origin.start + self.length {
+        if self.bytes()?.text.length()? == self.origin.start + self.length {
             Ok(())
         } else {
             Err(changed())

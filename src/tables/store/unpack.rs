@@ -6,7 +6,7 @@ use encoding_rs::{DecoderResult, Encoding, UTF_16BE, UTF_16LE};
 use tempfile::SpooledTempFile;
 
 use super::bytes::{BLOCK_BYTES, Bytes, MEMORY_BYTES};
-use super::origin::Origin;
+use super::origin::{Origin, Purpose};
 use crate::Error;
 use crate::report::Code;
 use crate::source::encoding;
@@ -15,14 +15,23 @@ use crate::source::encoding;
 #[derive(Clone, Default)]
 pub struct Unpacking {
     pub encoding: Option<&'static Encoding>,
-    pub sheet: Option<String>,
+    pub sheets: Vec<String>,
+    pub purpose: Purpose,
     /// Whether it must be a workbook, or must not.
     pub is_workbook: Option<bool>,
 }
 
-pub(super) fn text(bytes: Bytes, unpacking: &Unpacking) -> Result<(Bytes, Origin), Error> {
+pub(super) struct Unpacked {
+    pub text: Bytes,
+    /// The workbook that the text is a sheet of.
+    pub workbook: Option<Bytes>,
+}
+
+/// The text of a file, or of each sheet that is to be read. There is at least one.
+pub(super) fn texts(bytes: Bytes, unpacking: &Unpacking) -> Result<Vec<(Unpacked, Origin)>, Error> {
     let head_of = |bytes: &Bytes| encoding::read_head(&mut bytes.reader()).map_err(Error::reading);
-    let (mut origin, head) = (Origin::default(), head_of(&bytes)?);
+    let (mut origin, head) =
+        (Origin { purpose: unpacking.purpose, ..Origin::default() }, head_of(&bytes)?);
     #[cfg(feature = "gzip")]
     let (bytes, head) = match head.starts_with(super::gzip::START) {
         true => {
@@ -35,11 +44,12 @@ pub(super) fn text(bytes: Bytes, unpacking: &Unpacking) -> Result<(Bytes, Origin
     };
     #[cfg(feature = "workbook")]
     if unpacking.is_workbook.unwrap_or(super::origin::is_workbook(&head)) {
-        let (mut csv, sheet) = (SpooledTempFile::new(MEMORY_BYTES), unpacking.sheet.as_deref());
-        let mut out = std::io::BufWriter::new(&mut csv);
-        origin.sheet = Some(super::super::workbook::write_csv(bytes.reader(), sheet, &mut out)?);
-        out.into_inner().map_err(|failure| super::bytes::no_room(failure.into_error()))?;
-        return Ok((csv.into(), origin));
+        let sheets = super::super::workbook::read(&bytes, &unpacking.sheets, unpacking.purpose)?;
+        let unpacked = |(text, sheet)| {
+            let origin = Origin { sheet: Some(sheet), ..origin.clone() };
+            (Unpacked { text, workbook: Some(bytes.clone()) }, origin)
+        };
+        return Ok(sheets.into_iter().map(unpacked).collect());
     }
     let is_utf16 = |encoding: &&'static Encoding| [UTF_16LE, UTF_16BE].contains(encoding);
     let given = unpacking.encoding.filter(is_utf16);
@@ -49,10 +59,11 @@ pub(super) fn text(bytes: Bytes, unpacking: &Unpacking) -> Result<(Bytes, Origin
     let (marked, mark_length) = Encoding::for_bom(&head).unzip();
     origin.byte_order_mark = head[..mark_length.unwrap_or(0)].to_vec();
     origin.utf16 = marked.or(given).filter(is_utf16);
-    match origin.utf16 {
-        Some(encoding) => Ok((from_utf16(&bytes, encoding)?, origin)),
-        None => Ok((bytes, Origin { start: origin.byte_order_mark.len() as u64, ..origin })),
-    }
+    let (text, start) = match origin.utf16 {
+        Some(encoding) => (from_utf16(&bytes, encoding)?, 0),
+        None => (bytes, origin.byte_order_mark.len() as u64),
+    };
+    Ok(vec![(Unpacked { text, workbook: None }, Origin { start, ..origin })])
 }
 
 /// Damage is refused, as writing the file back would make a replacement character final.

@@ -1,54 +1,62 @@
-//! Picks the sheet to read.
+//! Picks the sheets to read.
 
-use std::io::{Read, Seek};
-
-use calamine::{Sheet, SheetVisible};
-
-use super::reader::Workbook;
+use super::book::{Outline, Sheet};
 use crate::Error;
 use crate::report::{Code, shorten};
+use crate::tables::store::Purpose;
 
 /// Sheets that a message lists at most.
 const SHEETS_LISTED: usize = 20;
 
-/// The sheet that is `wanted`, or else the only visible one with cells.
-pub fn choose(
-    workbook: &mut Workbook<impl Read + Seek>,
-    wanted: Option<&str>,
-) -> Result<Sheet, Error> {
-    let sheets = workbook.sheets();
-    let all = || 0..sheets.len();
-    let candidates: Vec<usize> = match wanted {
-        Some(wanted) => vec![find(&sheets, wanted).ok_or_else(|| {
-            let message = format!("the workbook has no sheet `{}`", shorten(wanted));
-            Error::new(Code::WorkbookNoSuchSheet, message)
-                .with_help(menu(&sheets, all()))
-                .at_start()
-        })?],
-        None => all().filter(|&index| sheets[index].visible == SheetVisible::Visible).collect(),
-    };
-    let mut filled = Vec::new();
-    for &index in &candidates {
-        if workbook.has_cells(&sheets[index])? {
-            filled.push(index);
-        }
+/// Those that are `wanted`, in the workbook's order, or else all that serve `purpose`.
+pub fn candidates(
+    sheets: &[Sheet],
+    wanted: &[String],
+    purpose: Purpose,
+) -> Result<Vec<usize>, Error> {
+    if wanted.is_empty() {
+        let is_taken = |&index: &usize| !purpose.is_export() || !sheets[index].is_hidden;
+        return Ok((0..sheets.len()).filter(is_taken).collect());
     }
-    let error = match (&filled[..], &candidates[..]) {
-        (&[only], _) => return Ok(sheets[only].clone()),
-        ([], &[only]) => {
-            let message = format!("the sheet `{}` is empty", shorten(&sheets[only].name));
-            Error::new(Code::WorkbookEmpty, message)
-        }
-        ([], _) => Error::new(Code::WorkbookEmpty, "no visible sheet has any cells"),
-        _ => {
-            let message = format!("the workbook has {} sheets with cells", filled.len());
-            let error = Error::new(Code::WorkbookSeveralSheets, message);
-            return Err(error.with_help(menu(&sheets, filled.into_iter())).at_start());
-        }
+    let index = |wanted: &String| {
+        find(sheets, wanted).ok_or_else(|| {
+            let message = format!("the workbook has no sheet `{}`", shorten(wanted));
+            let error = Error::new(Code::WorkbookNoSuchSheet, message);
+            error.with_help(menu(sheets, 0..sheets.len())).at_start()
+        })
     };
-    let mut others = all().filter(|index| candidates.binary_search(index).is_err()).peekable();
-    Err(if others.peek().is_some() { error.with_help(menu(&sheets, others)) } else { error }
-        .at_start())
+    let mut all = wanted.iter().map(index).collect::<Result<Vec<_>, _>>()?;
+    all.sort_unstable();
+    all.dedup();
+    Ok(all)
+}
+
+/// Fails if none of the `candidates` is `filled`, or more than one for a CSV file.
+pub fn check_filled(
+    outline: &Outline,
+    candidates: &[usize],
+    filled: &[usize],
+    purpose: Purpose,
+) -> Result<(), Error> {
+    let sheets = &outline.sheets;
+    let message = match (filled, candidates) {
+        ([], &[only]) => format!("the sheet `{}` is empty", shorten(&sheets[only].name)),
+        ([], _) => "no visible sheet has any cells".to_owned(),
+        ([_, _, ..], _) if purpose.is_export() => {
+            let mut help = menu(sheets, filled.iter().copied());
+            if purpose == Purpose::Export && outline.is_writable() {
+                help += &format!("\nor convert them all with -o NAME.{}", outline.extension);
+            }
+            let message = format!("the workbook has {} sheets with cells", filled.len());
+            return Err(Error::new(Code::WorkbookSeveralSheets, message)
+                .with_help(help)
+                .at_start());
+        }
+        _ => return Ok(()),
+    };
+    let error = Error::new(Code::WorkbookEmpty, message).at_start();
+    let others = (0..sheets.len()).filter(|index| candidates.binary_search(index).is_err());
+    Err(if candidates.len() < sheets.len() { error.with_help(menu(sheets, others)) } else { error })
 }
 
 /// A name goes before a number, as sheets are often named `2021` or `3`.
@@ -65,7 +73,7 @@ fn menu(sheets: &[Sheet], mut indices: impl Iterator<Item = usize>) -> String {
     let mut text = "choose one with --sheet, by its name or number:".to_owned();
     for index in indices.by_ref().take(SHEETS_LISTED) {
         let sheet = &sheets[index];
-        let note = if sheet.visible == SheetVisible::Visible { "" } else { " (hidden)" };
+        let note = if sheet.is_hidden { " (hidden)" } else { "" };
         text += &format!("\n{:>3}  {}{note}", index + 1, shorten(&sheet.name));
     }
     match indices.count() {

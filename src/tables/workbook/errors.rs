@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::book::Outline;
 use crate::report::{Code, grouped, shorten, size};
 use crate::{Error, limits};
 
@@ -20,13 +21,23 @@ pub fn encrypted() -> Error {
         .at_start()
 }
 
-/// `what` completes "this is".
-pub fn misread(what: &str) -> Error {
-    Error::new(Code::WorkbookUnsupported, format!("an ods file with {what} cannot be read exactly"))
-        .with_help("save it as xlsx")
-        .at_start()
+/// Fails unless converted dates can be put back into the workbook.
+pub fn check_writable(outline: &Outline) -> Result<(), Error> {
+    let one_sheet = "write one sheet with -o NAME.csv";
+    let error = if !outline.is_writable() {
+        let text = format!("an {} workbook is read, but not written", outline.extension);
+        Error::new(Code::WorkbookOverwrite, text)
+            .with_help(format!("save it as xlsx first, or {one_sheet}"))
+    } else if outline.is_signed {
+        Error::new(Code::WorkbookSigned, "the workbook is signed, and a change would void that")
+            .with_help(format!("remove the signature from a copy, or {one_sheet}"))
+    } else {
+        return Ok(());
+    };
+    Err(error.at_start())
 }
 
+/// `what` completes "this is".
 pub fn unsupported(what: &str, help: &str) -> Error {
     Error::new(
         Code::WorkbookUnsupported,
@@ -59,13 +70,15 @@ pub fn larger_than_stated() -> Error {
         .at_start()
 }
 
-/// `subject` is what has the cells.
-pub fn too_many_cells(subject: &str) -> Error {
+pub fn too_many_cells(last: &str) -> Error {
     let most = grouped(limits::WORKBOOK_CELLS);
-    Error::new(
-        Code::LimitWorkbook,
-        format!("{subject} more than {most} cells, empty ones included"),
-    )
-    .with_help("delete stray cells far from the table, or export the sheet as CSV")
-    .at_start()
+    let text = format!("with {last}, the sheets have more than {most} cells, empty ones included");
+    Error::new(Code::LimitWorkbook, text)
+        .with_help("delete stray cells far from the table, or export the sheet as CSV")
+        .at_start()
+}
+
+pub fn long_cell() -> Error {
+    let text = format!("a cell has more than {} of text", size(limits::ROW_BYTES as u64));
+    Error::new(Code::LimitWorkbook, text).with_help("shorten or delete it").at_start()
 }

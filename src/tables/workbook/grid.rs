@@ -1,76 +1,150 @@
-//! The text of a sheet's cells, held until the sheet's width is known, and its CSV.
+//! The text of a sheet's cells, kept aside until the sheet's width is known, and its CSV.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 
-use super::errors;
+use tempfile::SpooledTempFile;
+
+use super::book::{Cell, Content, cell_name};
+use super::number_format::Shown;
+use super::{errors, value};
+use crate::report::shorten;
+use crate::tables::csv::quoting;
+use crate::tables::store::bytes::{Bytes, MEMORY_BYTES, no_room};
+use crate::tables::store::{Purpose, SheetFacts};
 use crate::{Error, limits};
 
-const LINE_BREAK: &[u8] = b"\r\n";
-
+/// What all the sheets that are read have so far. The limits keep each offset within 32 bits.
 #[derive(Default)]
+pub struct Totals {
+    /// From A1 to each sheet's last row and column.
+    area: u64,
+    cells: u64,
+    bytes: u64,
+}
+
 pub struct Grid {
-    text: String,
-    /// Each cell's row and column, and its bytes of `text`.
-    cells: Vec<((u32, u32), Range<u32>)>,
+    facts: SheetFacts,
+    purpose: Purpose,
+    /// For each cell its column, the length of its text, and that text.
+    spool: BufWriter<SpooledTempFile>,
+    runs: Vec<Run>,
     rows: u64,
     columns: u64,
+    text: String,
+}
+
+/// Cells of one row that follow each other in the spool.
+struct Run {
+    rows: Range<u32>,
+    bytes: Range<u32>,
 }
 
 impl Grid {
-    /// Adds the cell whose text `write` appends.
-    pub fn push(
-        &mut self,
-        place: (u32, u32),
-        write: impl FnOnce(&mut String),
-    ) -> Result<(), Error> {
-        self.rows = self.rows.max(u64::from(place.0) + 1);
-        self.columns = self.columns.max(u64::from(place.1) + 1);
-        let cells = self.rows.saturating_mul(self.columns).max(self.cells.len() as u64 + 1);
-        if cells > limits::WORKBOOK_CELLS {
-            let subject = format!("up to cell {}, the sheet has", cell_name(place));
-            return Err(errors::too_many_cells(&subject));
-        }
-        let start = self.text.len();
-        write(&mut self.text);
-        errors::check_bytes(self.text.len() as u64)?;
-        self.cells.push((place, start as u32..self.text.len() as u32));
-        Ok(())
+    pub fn new(facts: SheetFacts, purpose: Purpose) -> Self {
+        let spool = BufWriter::new(SpooledTempFile::new(MEMORY_BYTES));
+        Self { facts, purpose, spool, runs: Vec::new(), rows: 0, columns: 0, text: String::new() }
     }
 
-    pub fn write(mut self, out: &mut impl Write) -> io::Result<()> {
-        // A file may list its cells in any order, and one cell twice: then the last counts.
-        self.cells.sort_unstable_by_key(|(place, bytes)| (*place, bytes.start));
-        let mut cells = self.cells.iter().peekable();
-        let mut out = BufWriter::with_capacity(64 << 10, out);
-        for row in 0..self.rows as u32 {
-            for column in 0..self.columns as u32 {
-                let mut text = "";
-                while let Some((_, bytes)) = cells.next_if(|(place, _)| *place == (row, column)) {
-                    text = &self.text[bytes.start as usize..bytes.end as usize];
-                }
-                if column > 0 {
-                    out.write_all(b",")?;
-                }
-                // Readers skip an empty line, so a lone empty field is quoted.
-                let is_lone_and_empty = self.columns == 1 && text.is_empty();
-                if is_lone_and_empty || text.bytes().any(|byte| b",\"\r\n".contains(&byte)) {
-                    write!(out, "\"{}\"", text.replace('"', "\"\""))?;
-                } else {
-                    out.write_all(text.as_bytes())?;
-                }
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    pub fn push(&mut self, cell: Cell<'_>, totals: &mut Totals) -> Result<(), Error> {
+        let (Cell { place: (row, column), content, .. }, rows) = (cell, u64::from(cell.rows));
+        self.text.clear();
+        match content {
+            Content::Text("") => {}
+            // It stays, and its result follows from the cells that are to be mended.
+            _ if cell.is_formula && self.purpose == Purpose::Edit => {}
+            _ if cell.is_hidden && self.purpose.is_export() => self.facts.hidden_cells += rows,
+            Content::Uncalculated => self.facts.bare_formulas += rows,
+            Content::Text(text) if self.purpose.guards_text() && value::is_like_formula(text) => {
+                self.text.extend(["'", text]);
             }
-            out.write_all(LINE_BREAK)?;
+            _ => value::write(&mut self.text, content, self.facts.is_1904),
         }
-        out.flush()
+        if self.text.is_empty() {
+            return Ok(());
+        }
+        if let Content::Moment(_) | Content::Number(_, Shown::Date) = content {
+            self.facts.date_columns.insert(column as usize + 1);
+        }
+        totals.area -= self.rows * self.columns;
+        self.rows = self.rows.max(u64::from(row) + rows);
+        self.columns = self.columns.max(u64::from(column) + 1);
+        totals.area = totals.area.saturating_add(self.rows.saturating_mul(self.columns));
+        totals.cells += 1;
+        if totals.area.max(totals.cells) > limits::WORKBOOK_CELLS {
+            let (cell, sheet) = (cell_name(cell.place), shorten(&self.facts.name));
+            return Err(errors::too_many_cells(&format!("cell {cell} of sheet `{sheet}`")));
+        }
+        totals.bytes += self.text.len() as u64 * rows;
+        errors::check_bytes(totals.bytes)?;
+
+        let start = self.runs.last().map_or(0, |run| run.bytes.end);
+        let (rows, end) = (row..row + cell.rows, start + 8 + self.text.len() as u32);
+        match self.runs.last_mut() {
+            Some(run) if run.rows == rows => run.bytes.end = end,
+            _ => self.runs.push(Run { rows, bytes: start..end }),
+        }
+        let head = [column, self.text.len() as u32].map(u32::to_le_bytes);
+        let written = self.spool.write_all(head.as_flattened());
+        written.and_then(|()| self.spool.write_all(self.text.as_bytes())).map_err(no_room)
+    }
+
+    pub fn into_csv(mut self) -> Result<(Bytes, SheetFacts), Error> {
+        let mut csv = BufWriter::new(SpooledTempFile::new(MEMORY_BYTES));
+        self.facts.row_starts = self.write(&mut csv).map_err(no_room)?.into();
+        let csv = csv.into_inner().map_err(|failure| no_room(failure.into_error()))?;
+        Ok((csv.into(), self.facts))
+    }
+
+    /// Returns the offset of each row.
+    fn write(&mut self, out: &mut impl Write) -> io::Result<Vec<u32>> {
+        self.spool.rewind()?;
+        let (mut spool, mut at) = (BufReader::new(self.spool.get_mut()), 0);
+        let (mut row_starts, mut written) = (Vec::new(), 0);
+        let mut write_until = |row: u32, line: &[u8]| {
+            (row_starts.len() as u32..row).try_for_each(|_| {
+                row_starts.push(written);
+                written += line.len() as u32;
+                out.write_all(line)
+            })
+        };
+        let (mut cells, empty_line) = (Vec::new(), line(&[], self.columns));
+        self.runs.sort_by_key(|run| run.rows.start);
+        for runs in self.runs.chunk_by(|a, b| a.rows == b.rows) {
+            cells.clear();
+            for Run { bytes, .. } in runs {
+                spool.seek_relative(i64::from(bytes.start) - at)?;
+                let start = cells.len();
+                cells.resize(start + bytes.len(), 0);
+                spool.read_exact(&mut cells[start..])?;
+                at = bytes.end.into();
+            }
+            write_until(runs[0].rows.start, &empty_line)?;
+            write_until(runs[0].rows.end, &line(&cells, self.columns))?;
+        }
+        Ok(row_starts)
     }
 }
 
-/// `B7`, for row 6 and column 1.
-fn cell_name((row, column): (u32, u32)) -> String {
-    let mut name = (u64::from(row) + 1).to_string();
-    for rest in std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1)) {
-        name.insert(0, char::from(b'A' + (rest % 26) as u8));
+/// One record of CSV, from the cells of a row as the spool has them.
+fn line(mut spooled: &[u8], columns: u64) -> Vec<u8> {
+    let (mut line, mut cells) = (Vec::with_capacity(spooled.len() + columns as usize), Vec::new());
+    while let Some((&[a, b, c, d, e, f, g, h], rest)) = spooled.split_first_chunk() {
+        let (text, rest) = rest.split_at(u32::from_le_bytes([e, f, g, h]) as usize);
+        cells.push((u64::from(u32::from_le_bytes([a, b, c, d])), text));
+        spooled = rest;
     }
-    name
+    // A file may list its cells in any order, and one cell twice: then the last counts.
+    cells.sort_by_key(|&(column, _)| column);
+    let mut cells = cells.into_iter().peekable();
+    let text = |column| {
+        let own = std::iter::from_fn(|| cells.next_if(|&(own, _)| own == column));
+        own.last().map_or(&[][..], |(_, text)| text)
+    };
+    quoting::push_record(&mut line, (0..columns).map(text), b"\r\n");
+    line
 }

@@ -31,22 +31,25 @@ enum Token {
 }
 
 impl Shown {
-    /// `id` names a built-in format, whose code depends on the reader's locale.
-    pub fn of(id: Option<u32>, code: &str) -> Self {
+    /// For a built-in format, whose code depends on the reader's locale.
+    pub fn of_id(id: u32) -> Self {
         match id {
-            Some(14..=17 | 22 | 27..=31 | 34..=36 | 50..=58 | 71..=74 | 77 | 81) => Self::Date,
-            Some(18..=21 | 32 | 33 | 45 | 47 | 75 | 76 | 78 | 80) => Self::TimeOfDay,
-            Some(46 | 79) => Self::Duration,
-            _ if code.len() > 1 && code.bytes().all(|byte| byte == b'0') => {
-                Self::Padded(code.len())
-            }
-            _ => {
-                let sections = separated_list0(char(';'), many0(token)).parse(code);
-                let sections = sections.map(|(_, all)| all).unwrap_or_default();
-                // An earlier section may only hide zeros.
-                sections.iter().find_map(|tokens| of_section(tokens)).unwrap_or(Self::Number)
-            }
+            14..=17 | 22 | 27..=31 | 34..=36 | 50..=58 | 71..=74 | 77 | 81 => Self::Date,
+            18..=21 | 32 | 33 | 45 | 47 | 75 | 76 | 78 | 80 => Self::TimeOfDay,
+            46 | 79 => Self::Duration,
+            _ => Self::Number,
         }
+    }
+
+    pub fn of_code(code: &str) -> Self {
+        // No format is longer, and each cell would be as long.
+        if (2..=255).contains(&code.len()) && code.bytes().all(|byte| byte == b'0') {
+            return Self::Padded(code.len());
+        }
+        let sections = separated_list0(char(';'), many0(token)).parse(code);
+        let sections = sections.map(|(_, all)| all).unwrap_or_default();
+        // An earlier section may only hide zeros.
+        sections.iter().find_map(|tokens| of_section(tokens)).unwrap_or(Self::Number)
     }
 }
 
@@ -112,8 +115,8 @@ mod tests {
             ("[h]:mm", Duration),
             ("[ss].00", Duration),
         ] {
-            assert_eq!(Shown::of(None, code), shown, "{code}");
+            assert_eq!(Shown::of_code(code), shown, "{code}");
         }
-        assert_eq!(Shown::of(Some(71), ""), Date);
+        assert_eq!(Shown::of_id(71), Date);
     }
 }

@@ -1,159 +1,208 @@
-//! Checks an ods file before calamine reads it. A few bytes can repeat a cell a billion times, and
-//! calamine would make every copy. It also misreads some text.
+//! Reads the spreadsheets of OpenDocument.
 
-use std::io::BufRead;
+use std::ops::Range;
 
+use foldhash::HashSet;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 
-use super::errors;
+use super::archive::Archive;
+use super::book::{Book, Cell, Content, Outline, Sheet, Visit};
+use super::errors::{self, damaged};
+use super::number_format::Shown;
+use super::xml::{self, Events, attribute};
 use crate::{Error, limits};
 
-/// The attributes that give a cell something to hold.
-const CONTENTS: [&str; 8] = [
-    "office:value-type",
-    "calcext:value-type",
-    "office:value",
-    "office:string-value",
-    "office:date-value",
-    "office:time-value",
-    "office:boolean-value",
-    "table:formula",
-];
+pub const MANIFEST: &str = "META-INF/manifest.xml";
+const CONTENT: &str = "content.xml";
 
-/// Fails if the cells of `content.xml` would pass a limit once their repeats are written out, or
-/// would be misread.
-pub fn check(content: impl BufRead) -> Result<(), Error> {
-    let mut reader = Reader::from_reader(content);
-    reader.config_mut().check_end_names = false;
-    reader.config_mut().expand_empty_elements = true;
-    let (mut size, mut buffer) = (Size::default(), Vec::new());
-    // The open drawings and comments, whose text is not the cell's.
-    let (mut drawings, mut comments) = (0_u32, 0_u32);
-    loop {
-        buffer.clear();
-        match reader.read_event_into(&mut buffer) {
-            Ok(Event::Start(element)) => {
-                drawings += u32::from(element.name().as_ref().starts_with("draw:"));
-                comments += u32::from(element.name().as_ref() == "office:annotation");
-                size.open(&element);
-            }
-            Ok(Event::End(element)) => {
-                drawings =
-                    drawings.saturating_sub(element.name().as_ref().starts_with("draw:").into());
-                comments = comments
-                    .saturating_sub((element.name().as_ref() == "office:annotation").into());
-                size.close(element.name().as_ref());
-            }
-            Ok(Event::Text(text))
-                if comments == 0 && size.misreads_text(drawings > 0) && !text.trim().is_empty() =>
-            {
-                let what = if size.is_text { "a text box on a cell" } else { "text of no type" };
-                return Err(errors::misread(what));
-            }
-            Ok(Event::Text(text)) => size.add_text(text.len() as u64),
-            Ok(Event::GeneralRef(_)) => size.add_text(4),
-            // calamine stops at the same fault, and can tell damage from encryption.
-            Ok(Event::Eof) | Err(_) => return Ok(()),
-            Ok(_) => {}
+pub struct Ods<'a> {
+    archive: Archive<'a>,
+    outline: Outline,
+}
+
+impl<'a> Ods<'a> {
+    pub fn open(mut archive: Archive<'a>) -> Result<Self, Error> {
+        if !archive.text("mimetype")?.starts_with("application/vnd.oasis.opendocument.spreadsheet")
+        {
+            return Err(errors::other_document());
         }
-        errors::check_bytes(size.bytes)?;
-        if size.cells() > limits::WORKBOOK_CELLS {
-            return Err(errors::too_many_cells("the workbook's sheets have"));
+        if archive.text(MANIFEST)?.contains(":encryption-data") {
+            return Err(errors::encrypted());
         }
+        let sheets = sheets(archive.events(CONTENT)?)?;
+        Ok(Self { archive, outline: Outline { extension: "ods", sheets, ..Outline::default() } })
     }
 }
 
-#[derive(Default)]
-struct Size {
-    bytes: u64,
-    /// The cells of the sheets before this one.
-    earlier_cells: u64,
-    /// How far the cells with contents reach in this sheet.
-    height: u64,
-    width: u64,
-    /// Cells that stand before another in their row. calamine stores these even if they are empty.
-    stored_cells: u64,
-    /// The rows of this sheet, and the columns of this row, that have been opened.
-    rows: u64,
-    columns: u64,
-    /// The repeats of the last row and of the last cell.
-    row_repeats: u64,
-    cell_repeats: u64,
-    /// Elements that are open in the current cell, which counts as one.
-    depth: u64,
-    /// How often the text of the current cell is copied.
-    copies: u64,
-    /// Whether calamine takes all text within the current cell for its value.
-    is_text: bool,
-}
-
-impl Size {
-    fn open(&mut self, element: &BytesStart<'_>) {
-        match element.name().as_ref() {
-            name if self.depth > 0 => {
-                self.depth += u64::from(is_cell(name));
-                self.add_text(if name == "text:s" { count(element, "text:c") } else { 1 });
+fn sheets(mut events: Events<'_>) -> Result<Vec<Sheet>, Error> {
+    let (mut sheets, mut hiding_styles, mut style) =
+        (Vec::new(), HashSet::default(), String::new());
+    while let Some(event) = events.read()? {
+        let Event::Start(tag) = event else { continue };
+        let text = |name| attribute(&tag, name).unwrap_or_default().into_owned();
+        match tag.name().as_ref() {
+            "style:style" => style = text("style:name"),
+            "style:table-properties" if text("table:display") == "false" => {
+                hiding_styles.insert(style.clone());
             }
-            "table:table-row" => {
-                self.row_repeats = count(element, "table:number-rows-repeated");
-                self.rows = self.rows.saturating_add(self.row_repeats);
-                (self.columns, self.cell_repeats) = (0, 0);
+            "table:table" => {
+                let is_hidden = hiding_styles.contains(&text("table:style-name"));
+                sheets.push(Sheet { name: text("table:name"), is_hidden });
+                events.skip_element()?;
             }
-            name if is_cell(name) => {
-                self.stored_cells = self.stored_cells.saturating_add(self.cell_repeats);
-                self.cell_repeats = count(element, "table:number-columns-repeated");
-                self.columns = self.columns.saturating_add(self.cell_repeats);
-                (self.depth, self.copies) = (1, 0);
-                let has = |name| element.try_get_attribute(name).ok().flatten();
-                self.is_text = has("office:value-type")
-                    .is_some_and(|kind| &*kind.value == "string")
-                    && has("office:string-value").is_none();
-                let mut attributes = element.attributes();
-                for attribute in attributes.with_checks(false).flatten() {
-                    if CONTENTS.contains(&attribute.key.as_ref()) {
-                        (self.height, self.width) = (self.rows, self.width.max(self.columns));
-                        self.copies = self.row_repeats.saturating_mul(self.cell_repeats);
-                        self.add_text(attribute.value.len() as u64);
-                    }
-                }
-            }
+            name if is_aside(name) => events.skip_element()?,
             _ => {}
         }
     }
+    Ok(sheets)
+}
 
-    fn close(&mut self, name: &str) {
-        if is_cell(name) {
-            self.depth = self.depth.saturating_sub(1);
-        } else if name == "table:table" && self.depth == 0 {
-            *self = Self { bytes: self.bytes, earlier_cells: self.cells(), ..Self::default() };
+impl Book for Ods<'_> {
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn read(&mut self, wanted: &[usize], visit: Visit<'_>) -> Result<(), Error> {
+        let (mut events, mut sheet) = (self.archive.events(CONTENT)?, 0);
+        while let Some(event) = events.read()? {
+            let Event::Start(tag) = event else { continue };
+            match tag.name().as_ref() {
+                "table:table" => {
+                    match wanted.binary_search(&sheet) {
+                        Ok(_) => read_sheet(&mut events, &mut |cell| visit(sheet, cell))?,
+                        Err(_) => events.skip_element()?,
+                    }
+                    sheet += 1;
+                }
+                name if is_aside(name) => events.skip_element()?,
+                _ => {}
+            }
         }
-    }
-
-    /// Whether text here would be lost from a cell without a type, or would join a cell from a drawing.
-    fn misreads_text(&self, is_in_drawing: bool) -> bool {
-        self.depth > 0 && if is_in_drawing { self.is_text } else { self.copies == 0 }
-    }
-
-    fn add_text(&mut self, bytes: u64) {
-        if self.depth > 0 {
-            self.bytes = self.bytes.saturating_add(bytes.saturating_mul(self.copies));
-        }
-    }
-
-    fn cells(&self) -> u64 {
-        let sheet = self.height.saturating_mul(self.width).max(self.stored_cells);
-        self.earlier_cells.saturating_add(sheet)
+        Ok(())
     }
 }
 
-fn is_cell(name: &str) -> bool {
-    matches!(name, "table:table-cell" | "table:covered-table-cell")
+/// Whether an element holds tables or text that are no part of the sheets.
+fn is_aside(name: &str) -> bool {
+    name.starts_with("draw:")
+        || matches!(name, "office:annotation" | "table:dde-links" | "table:tracked-changes")
 }
 
-/// The number in the attribute `name`, and at least 1.
-fn count(element: &BytesStart<'_>, name: &str) -> u64 {
-    let attribute = element.try_get_attribute(name).ok().flatten();
-    let text = attribute.as_ref().and_then(|it| it.normalized_value(XmlVersion::Implicit1_0).ok());
-    text.and_then(|text| text.parse().ok()).unwrap_or(1).max(1)
+fn read_sheet(
+    events: &mut Events<'_>,
+    visit: &mut dyn FnMut(Cell<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (mut hidden_columns, mut described) = (Vec::<Range<u32>>::new(), 0..0);
+    let (mut rows, mut columns, mut is_row_hidden, mut text) = (0..0, 0..0, false, String::new());
+    while let Some(event) = events.read()? {
+        let tag = match event {
+            Event::Start(tag) => tag,
+            Event::End(tag) if tag.name().as_ref() == "table:table" => break,
+            _ => continue,
+        };
+        let is_hidden = || attribute(&tag, "table:visibility").is_some_and(|own| own != "visible");
+        match tag.name().as_ref() {
+            "table:table-column" => {
+                described = after(described, &tag, "table:number-columns-repeated");
+                hidden_columns.extend(is_hidden().then(|| described.clone()));
+            }
+            "table:table-row" => {
+                (rows, columns) = (after(rows, &tag, "table:number-rows-repeated"), 0..0);
+                is_row_hidden = is_hidden();
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                columns = after(columns, &tag, "table:number-columns-repeated");
+                let tag = tag.into_owned();
+                read_text(events, &mut text)?;
+                let content = content(&tag, &mut text)?;
+                // Spreadsheet programs fill a sheet up with empty cells.
+                if matches!(content, Content::Text("")) {
+                    continue;
+                }
+                if columns.end as usize > limits::TABLE_COLUMNS || rows.is_empty() {
+                    return Err(errors::too_many_cells("a cell far from A1"));
+                }
+                let is_formula = attribute(&tag, "table:formula").is_some();
+                for column in columns.clone() {
+                    let near = hidden_columns.partition_point(|own| own.end <= column);
+                    let is_hidden = is_row_hidden
+                        || hidden_columns.get(near).is_some_and(|own| own.contains(&column));
+                    let (place, rows) = ((rows.start, column), rows.end - rows.start);
+                    visit(Cell { place, rows, content, is_formula, is_hidden })?;
+                }
+            }
+            name if is_aside(name) => events.skip_element()?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// The rows or columns that `tag` stands for, which follow those `before`.
+fn after(before: Range<u32>, tag: &BytesStart<'_>, repeats: &str) -> Range<u32> {
+    before.end..before.end.saturating_add(count(tag, repeats))
+}
+
+fn count(tag: &BytesStart<'_>, name: &str) -> u32 {
+    let count = attribute(tag, name).and_then(|text| text.parse::<u64>().ok());
+    count.map_or(1, |count| count.clamp(1, u32::MAX.into()) as u32)
+}
+
+/// Reads to the end of the cell that has just started, and leaves its paragraphs in `text`.
+fn read_text(events: &mut Events<'_>, text: &mut String) -> Result<(), Error> {
+    let (mut depth, mut paragraphs) = (0_usize, 0);
+    text.clear();
+    while let Some(event) = events.read()? {
+        match &event {
+            Event::Start(tag) if is_aside(tag.name().as_ref()) => events.skip_element()?,
+            Event::Start(tag) => {
+                depth += 1;
+                match tag.name().as_ref() {
+                    "text:p" | "text:h" => {
+                        text.extend((paragraphs > 0).then_some('\n'));
+                        paragraphs += 1;
+                    }
+                    "text:line-break" => text.push('\n'),
+                    "text:tab" => text.push('\t'),
+                    "text:s" => {
+                        let spaces = (count(tag, "text:c") as usize).min(limits::ROW_BYTES + 1);
+                        text.extend(std::iter::repeat_n(' ', spaces));
+                    }
+                    _ => {}
+                }
+            }
+            Event::End(_) if depth == 0 => break,
+            Event::End(_) => depth -= 1,
+            _ if depth > 0 => xml::push_text(text, &event)?,
+            _ => {}
+        }
+        if text.len() > limits::ROW_BYTES {
+            return Err(errors::long_cell());
+        }
+    }
+    Ok(())
+}
+
+/// `text` comes as what the cell shows.
+fn content<'a>(tag: &BytesStart<'_>, text: &'a mut String) -> Result<Content<'a>, Error> {
+    let kind = attribute(tag, "office:value-type").unwrap_or_default();
+    let name = match &*kind {
+        "float" | "percentage" | "currency" => "office:value",
+        "date" => "office:date-value",
+        "time" => "office:time-value",
+        "boolean" => "office:boolean-value",
+        _ => "office:string-value",
+    };
+    // A formula that fails has an empty value, and shows its error.
+    let Some(value) = attribute(tag, name).filter(|value| !value.is_empty()) else {
+        return Ok(Content::Text(text));
+    };
+    *text = value.into_owned();
+    Ok(match name {
+        "office:value" => Content::Number(text.trim().parse().map_err(damaged)?, Shown::Number),
+        "office:date-value" => Content::Moment(text),
+        "office:time-value" => Content::Duration(text),
+        "office:boolean-value" => Content::Truth(text.eq_ignore_ascii_case("true")),
+        _ => Content::Text(text),
+    })
 }

@@ -1,13 +1,13 @@
-use std::io::Cursor;
+use std::io::{Cursor, Read, Write};
 
-use calamine::{CellErrorType, Data, ExcelDateTime, ExcelDateTimeType};
 use miette::Diagnostic;
 use pretty_assertions::assert_eq;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use super::book::Content;
+use super::number_format::Shown;
 use super::*;
-use crate::tables::store::is_workbook;
 
 const WORKBOOKS: [&str; 5] = ["1900.xlsx", "1904.xlsx", "1900.xls", "1904.xls", "values.ods"];
 
@@ -16,10 +16,10 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 fn read(file: &[u8], sheet: Option<&str>) -> Result<(String, String), Error> {
-    let mut csv = Vec::new();
-    let name = write_csv(Cursor::new(file), sheet, &mut csv).map(|facts| facts.name);
-    assert_eq!(name.is_err(), csv.is_empty());
-    Ok((name?, String::from_utf8(csv).unwrap()))
+    let (file, wanted) =
+        (Bytes::Memory(file.to_vec().into()), Vec::from_iter(sheet.map(str::to_owned)));
+    let (csv, facts) = super::read(&file, &wanted, Purpose::Export)?.remove(0);
+    Ok((facts.name, std::io::read_to_string(csv.reader()).unwrap()))
 }
 
 fn code(file: &[u8]) -> &'static str {
@@ -70,7 +70,7 @@ fn ods_row(repeats: u64, cells: &[(u64, &str)]) -> String {
     let cell = |&(repeats, text): &(u64, &str)| {
         let kind = if text.is_empty() { "" } else { "office:value-type='string'" };
         format!(
-            "<table:table-cell table:number-columns-repeated='{repeats}' {kind}>{text}</table:table-cell>"
+            "<table:table-cell table:number-columns-repeated='{repeats}' {kind}><text:p>{text}</text:p></table:table-cell>"
         )
     };
     let cells: String = cells.iter().map(cell).collect();
@@ -108,9 +108,8 @@ fn every_format_and_date_system_gives_the_same_csv() {
 
 #[test]
 fn values_are_written_faithfully() {
-    let serial =
-        |days| Data::DateTime(ExcelDateTime::new(days, ExcelDateTimeType::DateTime, false));
-    let iso = |text: &str| Data::DateTimeIso(text.to_owned());
+    let (serial, iso) = (|days| Content::Number(days, Shown::Date), Content::Moment);
+    let number = |number| Content::Number(number, Shown::Number);
     for (value, expected) in [
         (serial(1.0), "1900-01-01"),
         (serial(59.0), "1900-02-28"),
@@ -126,16 +125,16 @@ fn values_are_written_faithfully() {
         (iso("2021-03-25T00:00:00"), "2021-03-25"),
         (iso("2021-03-25T14:30:00Z"), "2021-03-25T14:30:00Z"),
         (iso("2021-03-25T14:30:00-05:00"), "2021-03-25T14:30:00-05:00"),
-        (Data::DurationIso("-PT1H0M59.9996S".to_owned()), "-01:01:00"),
-        (Data::Float(1.1 * 1.1), "1.21"),
-        (Data::Float(4.35 * 100.0), "435"),
-        (Data::Float(1.234_567_890_123_45e21), "1234567890123450000000"),
-        (Data::Float(1.5e-7), "0.00000015"),
-        (Data::Float(-0.0), "0"),
-        (Data::Error(CellErrorType::Div0), "#DIV/0!"),
+        (Content::Duration("-PT1H0M59.9996S"), "-01:01:00"),
+        (number(1.1 * 1.1), "1.21"),
+        (number(4.35 * 100.0), "435"),
+        (number(1.234_567_890_123_45e21), "1234567890123450000000"),
+        (number(1.5e-7), "0.00000015"),
+        (number(-0.0), "0"),
+        (Content::Number(501.0, Shown::Padded(5)), "00501"),
     ] {
         let mut text = String::new();
-        value::write(&mut text, &value, false);
+        value::write(&mut text, value, false);
         assert_eq!(text, expected, "{value:?}");
     }
 }
@@ -170,7 +169,7 @@ fn a_sheet_is_chosen_by_name_or_number_and_never_guessed() {
     assert_eq!(error.code(), "workbook::several_sheets");
     assert_eq!(
         error.help().unwrap().to_string(),
-        "choose one with --sheet, by its name or number:\n  1  Bills\n  2  Empty"
+        "choose one with --sheet, by its name or number:\n  1  Bills\n  2  Empty\nor convert them all with -o NAME.xlsx"
     );
     for (wanted, name) in [("Bills", "Bills"), ("bills", "Bills"), ("2", "Empty"), ("3", "Lookup")]
     {
@@ -233,9 +232,28 @@ fn a_changed_digit_is_caught_by_the_checksum() {
 }
 
 #[test]
-fn a_panic_becomes_an_error() {
-    // This list of merged cells is shorter than its count.
-    assert_eq!(code(&xls(&[], &record(0xE5, &[9, 0]))), "workbook::damaged");
+fn a_record_that_is_cut_short_is_damage() {
+    assert_eq!(code(&xls(&[], &record(0x203, &[9, 0]))), "workbook::damaged");
+}
+
+#[test]
+fn xls_has_hidden_cells_short_numbers_and_formats_by_their_grammar() {
+    let style = |format: u8| record(0xE0, &[0, 0, format, 0]);
+    let globals = [record(0x41E, b"\xA4\0\x06\0\x000.0 kg"), style(164), style(14)].concat();
+    // Each cell is a style and an integer, or hundredths of one.
+    let row = |row: u8, cells: &[(u16, u32)]| {
+        let each = cells
+            .iter()
+            .flat_map(|(style, bits)| [&style.to_le_bytes()[..], &bits.to_le_bytes()].concat());
+        record(0xBD, &[vec![row, 0, 0, 0], each.collect(), vec![0, 0]].concat())
+    };
+    let cells = [
+        record(0x7D, &[1, 0, 1, 0, 0, 0, 0, 0, 1, 0]),
+        record(0x208, &[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x20, 0]),
+        row(0, &[(0, 7250 << 2 | 3), (0, 6), (1, 44_280 << 2 | 2)]),
+        row(1, &[(0, 6)]),
+    ];
+    assert_eq!(read(&xls(&globals, &cells.concat()), None).unwrap().1, "72.5,,2021-03-25\r\n");
 }
 
 #[test]
@@ -254,9 +272,8 @@ fn repeats_in_ods_are_measured_before_they_are_made() {
     for rows in [
         ods_row(1_000_000, &[(1000, "x")]),
         ods_row(u64::MAX, &[(u64::MAX, "x")]),
-        ods_row(1000, &[(1000, &"x".repeat(2000))]),
-        ods_row(1000, &[(1000, "<text:s text:c='2000'/>")]),
-        ods_row(1, &[(16_000, ""), (1, "")]).repeat(2000),
+        ods_row(100_000, &[(100, &"x".repeat(2000))]),
+        ods_row(1, &[(1, "<text:s text:c='99999999999'/>")]),
         ods_row(1_000_000, &[(1, "")]) + &ods_row(1, &[(90, ""), (1, "x")]),
     ] {
         assert_eq!(code(&ods(&rows)), "limit::workbook", "{}", &rows[..100]);
@@ -267,21 +284,17 @@ fn repeats_in_ods_are_measured_before_they_are_made() {
 }
 
 #[test]
-fn text_that_ods_cells_would_lose_or_gain_is_refused() {
-    let with_box =
-        ods_row(1, &[(1, "<draw:frame><text:p>Note</text:p></draw:frame><text:p>Ann</text:p>")]);
-    let untyped =
-        ods_row(1, &[(1, "<text:p>Ann</text:p>")]).replace("office:value-type='string'", "");
-    for rows in [with_box, untyped] {
-        assert!(
-            read(&ods(&rows), None).unwrap_err().to_string().contains("an ods file with"),
-            "{rows}"
-        );
+fn an_ods_cell_has_its_own_text_whatever_its_type_or_its_drawings() {
+    let with_box = ods_row(1, &[(1, "<draw:frame><text:p>Note</text:p></draw:frame>Ann")]);
+    let untyped = ods_row(1, &[(1, "Ann")]).replace("office:value-type='string'", "");
+    let hidden = ods_row(1, &[(1, "Bo")]).replace("-row ", "-row table:visibility='collapse' ");
+    for rows in [with_box, untyped + &hidden] {
+        assert_eq!(read(&ods(&rows), None).unwrap().1, "Ann\r\n", "{rows}");
     }
 }
 
 #[test]
-fn copies_of_a_shared_string_in_xls_are_measured_before_they_are_made() {
+fn a_shared_string_in_xls_runs_on_through_its_records() {
     // The first string goes on in a second record, in wide characters. The second has 8,000.
     let strings = [
         record(0xFC, b"\x02\0\0\0\x02\0\0\0\x02\0\0a"),
@@ -289,10 +302,10 @@ fn copies_of_a_shared_string_in_xls_are_measured_before_they_are_made() {
     ];
     let file = |string: u8| {
         let cell = record(0xFD, &[0, 0, 0, 0, 0, 0, string, 0, 0, 0]);
-        xls(&strings.concat(), &cell.repeat(140_000))
+        xls(&strings.concat(), &cell)
     };
     assert_eq!(read(&file(0), None).unwrap().1, "ab\r\n");
-    assert_eq!(code(&file(1)), "limit::workbook");
+    assert_eq!(read(&file(1), None).unwrap().1, "x".repeat(8000) + "\r\n");
 }
 
 #[test]

@@ -2,42 +2,19 @@
 
 use std::fmt::{self, Write};
 
-use calamine::{Data, ExcelDateTime, ExcelDateTimeType};
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::{SignedDuration, Span, SpanRelativeTo, Unit};
 
+use super::book::Content;
 use super::number_format::Shown;
 
-const DAY_MILLISECONDS: i64 = 86_400_000;
+pub const DAY_MILLISECONDS: i64 = 86_400_000;
 
 /// In the 1900 date system this is 29 February 1900, a day that never was.
 const FALSE_LEAP_DAY: i64 = 60;
 
-/// `value` as the kind that its format shows, which calamine only guesses from the format's letters.
-pub fn as_shown(value: Data, format: Option<Shown>, is_1904: bool) -> Data {
-    let number = match &value {
-        Data::Float(number) => *number,
-        Data::DateTime(serial) => serial.as_f64(),
-        _ => return value,
-    };
-    let serial = |days, kind| Data::DateTime(ExcelDateTime::new(days, kind, is_1904));
-    match format {
-        None => value,
-        Some(Shown::Padded(width)) if number.fract() == 0.0 && number >= 0.0 => {
-            Data::String(format!("{number:0width$}"))
-        }
-        Some(Shown::Number | Shown::Padded(_)) => Data::Float(number),
-        Some(Shown::Duration) => serial(number, ExcelDateTimeType::TimeDelta),
-        // A sum of times passes midnight. A larger number has a date, which is kept.
-        Some(Shown::TimeOfDay) if (0.0..366.0).contains(&number) => {
-            serial(number.fract(), ExcelDateTimeType::TimeDelta)
-        }
-        Some(Shown::Date | Shown::TimeOfDay) => serial(number, ExcelDateTimeType::DateTime),
-    }
-}
-
 /// Whether a spreadsheet would run `text` as a formula, once it stands in a CSV file.
-fn is_like_formula(text: &str) -> bool {
+pub fn is_like_formula(text: &str) -> bool {
     text.len() > 1
         && (text.starts_with(['=', '@'])
             || text.starts_with(['+', '-'])
@@ -45,23 +22,33 @@ fn is_like_formula(text: &str) -> bool {
                 && text.contains(char::is_alphabetic))
 }
 
-/// Appends `value` to `text`. `is_1904` is the workbook's date system.
-pub fn write(text: &mut String, value: &Data, is_1904: bool) {
+/// Appends `content` to `text`. `is_1904` is the workbook's date system.
+pub fn write(text: &mut String, content: Content<'_>, is_1904: bool) {
     // Writing to a `String` cannot fail.
-    _ = match value {
-        Data::Float(number) => write_number(text, *number),
-        Data::Bool(truth) => text.write_str(if *truth { "TRUE" } else { "FALSE" }),
-        Data::DateTime(serial) => write_serial(text, serial, is_1904),
-        Data::DateTimeIso(iso) => match parse_moment(iso) {
+    _ = match content {
+        Content::Text(own) => text.write_str(own),
+        Content::Number(number, shown) => match shown {
+            Shown::Padded(width) if number.fract() == 0.0 && number >= 0.0 => {
+                write!(text, "{number:0width$}")
+            }
+            Shown::Number | Shown::Padded(_) => write_number(text, number),
+            Shown::Duration => write_days(text, number, None),
+            // A sum of times passes midnight. A larger number has a date, which is kept.
+            Shown::TimeOfDay if (0.0..366.0).contains(&number) => {
+                write_days(text, number.fract(), None)
+            }
+            Shown::Date | Shown::TimeOfDay => write_days(text, number, Some(is_1904)),
+        },
+        Content::Truth(truth) => text.write_str(if truth { "TRUE" } else { "FALSE" }),
+        Content::Moment(iso) => match parse_moment(iso) {
             Some(moment) => write_moment(text, moment),
             None => text.write_str(iso),
         },
-        Data::DurationIso(iso) => match parse_milliseconds(iso) {
+        Content::Duration(iso) => match parse_milliseconds(iso) {
             Some(milliseconds) => write_clock(text, milliseconds),
             None => text.write_str(iso),
         },
-        Data::String(own) if is_like_formula(own) => write!(text, "'{own}"),
-        other => write!(text, "{other}"),
+        Content::Uncalculated => Ok(()),
     };
 }
 
@@ -84,17 +71,16 @@ fn write_number(text: &mut String, number: f64) -> fmt::Result {
     Ok(())
 }
 
-/// A number of days that the sheet shows as a date, a time or a duration.
-fn write_serial(text: &mut String, serial: &ExcelDateTime, is_1904: bool) -> fmt::Result {
-    let days = serial.as_f64();
+/// As a date in the system that `is_1904` names, or without one as a duration.
+fn write_days(text: &mut String, days: f64, is_1904: Option<bool>) -> fmt::Result {
     let milliseconds = (days * DAY_MILLISECONDS as f64).round();
     if !(-1e15..1e15).contains(&milliseconds) {
         return write_number(text, days);
     }
     let milliseconds = milliseconds as i64;
-    if serial.is_duration() || days.abs() < 1.0 {
+    let Some(is_1904) = is_1904.filter(|_| days.abs() >= 1.0) else {
         return write_clock(text, milliseconds);
-    }
+    };
     let day = milliseconds.div_euclid(DAY_MILLISECONDS);
     let day_zero = match day {
         _ if is_1904 => date(1904, 1, 1),

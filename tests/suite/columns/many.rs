@@ -115,26 +115,6 @@ fn gzip_that_unpacks_to_too_much_is_refused() {
 }
 
 #[test]
-fn a_workbook_gives_csv_and_is_never_overwritten() {
-    let folder = folder(&[("a.csv", PROVED)]);
-    let workbook = fs::read(repository("fixtures/workbooks/bills.xlsx")).unwrap();
-    fs::write(folder.path().join("b.xlsx"), &workbook).unwrap();
-    for arguments in
-        ["b.xlsx --in-place", "b.xlsx -o b.xlsx", "b.xlsx -o c.xlsx", "a.csv -o b.xlsx"]
-    {
-        let command = format!("dates convert {arguments} --sheet Sound");
-        let run = unriddle(&command).in_folder(&folder).finish();
-        assert!(run.status == 1 && run.stderr.contains("workbook::overwrite"), "{}", run.stderr);
-    }
-    assert!(fs::read(folder.path().join("b.xlsx")).unwrap() == workbook);
-    unriddle("dates convert b.xlsx --sheet sound --out-dir out").in_folder(&folder).output();
-    assert_eq!(
-        read(&folder, "out/b.csv").replace('\r', ""),
-        "paid,due\n2021-03-25,2021-04-30\n2021-04-03,2021-05-06\n"
-    );
-}
-
-#[test]
 fn real_dates_beside_text_dates_are_doubted() {
     let workbook = fs::read(repository("fixtures/workbooks/bills.xlsx")).unwrap();
     let run = unriddle("dates convert --guess --sheet Swapped").stdin(&workbook).finish();

@@ -4,6 +4,8 @@ mod json;
 mod packed;
 mod tables;
 mod text;
+mod tidy;
+mod workbooks;
 
 use pretty_assertions::StrComparison;
 

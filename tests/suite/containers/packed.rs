@@ -71,22 +71,20 @@ fn a_gzip_bomb_meets_the_limit() {
 }
 
 #[test]
-fn a_workbook_is_never_overwritten() {
+fn text_is_never_written_as_or_over_a_workbook() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
         ("book.xlsx", workbook()),
         ("book.csv", workbook()),
+        ("book.xls", fs::read(repository("fixtures/workbooks/1900.xls")).unwrap()),
         ("book.xlsx.gz", packed(workbook())),
         ("table.csv", b"25/03/2021".to_vec()),
     ];
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     for arguments in [
-        "book.xlsx --sheet 1 --in-place",
-        "book.xlsx --sheet 1 -o ./book.xlsx",
         "book.xlsx --sheet 1 -o new.ods",
-        "book.xlsx --sheet 1 --out-dir .",
-        "book.csv --sheet 1 --in-place",
-        "book.xlsx.gz --sheet 1 --in-place",
+        "book.xlsx --sheet 1 --tidy -o new.xlsx",
+        "book.xls --in-place",
         "table.csv -o book.xlsx",
         "table.csv -o book.xlsx.gz",
         "table.csv -o book.csv",
@@ -98,7 +96,7 @@ fn a_workbook_is_never_overwritten() {
         files.iter().all(|(name, bytes)| fs::read(folder.path().join(name)).unwrap() == *bytes)
     );
 
-    let arguments = "dates convert book.xlsx.gz --sheet 1 --out-dir out";
+    let arguments = "dates convert book.xlsx.gz --sheet 1 --to %F --out-dir out";
     unriddle(arguments).in_folder(&folder).output();
     assert_eq!(unpacked(&fs::read(folder.path().join("out/book.csv.gz")).unwrap()), SOUND_SHEET);
 }

@@ -41,6 +41,9 @@ pub struct Report {
 
 #[derive(Serialize)]
 struct ColumnReport<'a> {
+    /// Only where several sheets are judged apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<String>,
     number: Option<usize>,
     name: Option<String>,
     verdict: &'static str,
@@ -101,6 +104,9 @@ struct InvalidCell {
 
 #[derive(Serialize)]
 struct PassedOver {
+    /// Only where several sheets are judged apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<String>,
     number: Option<usize>,
     name: Option<String>,
     reason: &'static str,
@@ -123,6 +129,7 @@ pub fn report(wording: &Wording<'_>) -> Result<Report, Error> {
     let passed_over = wording.mentioned().map(|index| {
         let column = &judgement.columns[index];
         PassedOver {
+            sheet: column.sheet.clone(),
             number: column.name.number,
             name: name(column),
             reason: wording.subjects.skip_reason(index).0,
@@ -133,9 +140,10 @@ pub fn report(wording: &Wording<'_>) -> Result<Report, Error> {
                 .and_then(|why| Some(why.sample.clone()?.text)),
         }
     });
-    let (table, structure) = (&judgement.files[0].table, &judgement.files[0].structure);
+    let files = judgement.reported_files();
+    let (table, structure) = (&files[0].table, &files[0].structure);
     Ok(Report {
-        rows: judgement.files.iter().map(|file| file.rows).sum(),
+        rows: files.iter().map(|file| file.rows).sum(),
         input: structure.kind,
         encoding: table.store.file_encoding().name(),
         sheet: table.store.origin.sheet.as_ref().map(|sheet| sheet.name.clone()),
@@ -173,6 +181,7 @@ fn column_report<'a>(
     };
     let layouts = inference.groups.iter().map(|group| layout(wording, group));
     Ok(ColumnReport {
+        sheet: column.sheet.clone(),
         number: column.name.number,
         name: name(column),
         verdict: inference.verdict.name(),
@@ -211,7 +220,7 @@ fn layout<'a>(wording: &Wording<'_>, group: &'a Group) -> Result<FormatJson<'a>,
 
 fn cell(wording: &Wording<'_>, witness: &Witness) -> Result<CellJson, Error> {
     let judgement = wording.judgement;
-    let file = (judgement.files.len() > 1).then(|| judgement.file_of(witness).source.name.clone());
+    let file = judgement.is_pooled().then(|| judgement.file_of(witness).name());
     Ok(CellJson { file, line: wording.line(witness)?, text: witness.text.clone() })
 }
 

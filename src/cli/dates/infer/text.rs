@@ -20,11 +20,16 @@ const INVALID_KINDS: usize = 3;
 
 pub fn report(wording: &Wording<'_>) -> Result<String, Error> {
     let (judgement, style) = (wording.judgement, style_of(&std::io::stdout()));
-    let mut text = match &judgement.files[..] {
-        [file] => how_read(file)? + "\n",
-        files => {
+    let files = judgement.reported_files();
+    let mut text = match judgement.is_pooled() {
+        false => {
+            files.iter().map(|file| Ok(how_read(file)? + "\n")).collect::<Result<_, Error>>()?
+        }
+        true => {
             let rows = counted(files.iter().map(|file| file.rows).sum(), "row");
-            format!("{rows} in {}\n", counted(files.len() as u64, "file"))
+            let noun =
+                if files.iter().any(|file| file.has_other_sheets) { "table" } else { "file" };
+            format!("{rows} in {}\n", counted(files.len() as u64, noun))
         }
     };
     for (count, (index, column)) in judgement.date_columns().enumerate() {

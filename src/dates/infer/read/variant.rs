@@ -10,7 +10,7 @@ use super::fit::{
 };
 use super::format::{CellFormat, Spelling};
 use super::given::read_dot_net;
-use crate::dates::infer::{Calendar, Options, Serials, Time, Value, Years};
+use crate::dates::infer::{Calendar, GivenFormat, Options, Serials, Time, Value, Years};
 use crate::dates::order::{Order, Orders};
 use crate::source::Span;
 
@@ -298,7 +298,14 @@ fn read_given(text: &[u8], rules: &Rules) -> Option<(Value, bool)> {
         // Any century will do for an open year. This is the one that `%y` usually has.
         (year != NO_YEAR).then(|| placed_year(year, 1969))
     };
-    Some((format.read_in(text, &gregorian)?, is_open.get()))
+    let given = format.read_in(text, &gregorian).map(|value| (value, is_open.get()));
+    given.or_else(|| Some((real_date(text).filter(|_| rules.options.has_real_dates)?, false)))
+}
+
+/// A workbook's real date, as its reader writes it.
+fn real_date(text: &[u8]) -> Option<Value> {
+    let pattern = if text.contains(&b'T') { "%Y-%m-%dT%H:%M:%S%.f" } else { "%Y-%m-%d" };
+    pattern.parse::<GivenFormat>().ok()?.read(text)
 }
 
 /// The date of a serial number, which is 1000 to 99999 and not likelier a year.
