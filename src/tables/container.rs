@@ -100,6 +100,8 @@ pub struct Structure {
     pub non_data: NonDataRows,
     /// A date above the header, in a row that may be data after all.
     pub date_in_title: Option<(u64, String)>,
+    /// The first stamp of a log whose times are not understood in full.
+    pub unread_time: Option<(u64, String)>,
     /// A key of JSON that is a date, and not in ISO 8601.
     pub date_in_key: Option<String>,
     /// The paths in JSON that end in `*` only because their keys hold like records.

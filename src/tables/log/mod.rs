@@ -47,6 +47,7 @@ pub struct Log {
     caches: Mutex<Vec<Vec<StampCache>>>,
     /// The first date that is nearly a stamp, but stays.
     near_miss: Mutex<Option<(u64, String)>>,
+    unread_time: Option<(u64, String)>,
 }
 
 impl Log {
@@ -86,6 +87,11 @@ impl Log {
         if styles.is_empty() {
             return Err(errors::no_stamp(head.whole_lines(), format));
         }
+        let unread_time =
+            styles.iter().find(|(_, style, _)| style.leaves_times).map(|(_, style, _)| {
+                let offset = start + style.first.start as u64;
+                store.read(offset, style.first.len()).map(|date| (offset, store.decode(&date)))
+            });
         columns.clear();
         let is_chosen = styles.len() == 1;
         let column = |((name, style, has_format), number)| {
@@ -102,6 +108,7 @@ impl Log {
             format: format.cloned(),
             caches: Mutex::default(),
             near_miss: Mutex::default(),
+            unread_time: unread_time.transpose()?,
         })
     }
 
@@ -174,6 +181,7 @@ impl Container for Log {
         Structure {
             kind: Kind::Text,
             non_data: non_data.unwrap_or_default(),
+            unread_time: self.unread_time.clone(),
             ..Structure::default()
         }
     }

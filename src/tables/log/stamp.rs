@@ -249,7 +249,7 @@ fn meridiem_moves_hour(cell: &Cell, text: &[u8]) -> bool {
 
 fn is_english(half: &[u8]) -> bool {
     let letters = half.iter().filter(|byte| !b". ".contains(byte)).map(u8::to_ascii_lowercase);
-    letters.clone().eq(*b"am") || letters.eq(*b"pm")
+    matches!(&Vec::from_iter(letters)[..], b"am" | b"pm" | b"a" | b"p")
 }
 
 /// Whether `text` goes on as in `晚上8:02` or `6:02 da tarde - `.

@@ -32,6 +32,8 @@ pub struct Style {
     pub first: Range<usize>,
     /// The part of the first lines with a digit that have a stamp.
     pub share: f64,
+    /// Whether the stamps have times that stay as they are written.
+    pub leaves_times: bool,
 }
 
 /// The first date of a line.
@@ -70,7 +72,8 @@ impl Style {
             && let Some(ending) = earlier_ending(head, &found)
         {
             let edge = Some(Edge { ending, follower: Follower::Other });
-            return Self::detect(head, Finder { edge, ..finder }, place);
+            let style = Self::detect(head, Finder { edge, ..finder }, place)?;
+            return Some(Self { leaves_times: ending == Ending::Suffix, ..style });
         }
         let has_time = commonest(&found, |stamp| stamp.precision > Precision::Day);
         found.retain(|one| (one.stamp.precision > Precision::Day) == has_time);
@@ -90,6 +93,7 @@ impl Style {
             outlines,
             first: extent(found[0]),
             share: found.len() as f64 / lines as f64,
+            leaves_times: false,
         })
     }
 }
@@ -111,6 +115,7 @@ fn earlier_ending(head: Chunk<'_>, found: &[&FirstDate]) -> Option<Ending> {
     if has_halves && !are_sure_halves(found)
         || 10 * unknown >= found.len()
         || have_two_marks(found, rest)
+        || have_halves_further_on(found, rest)
         || found.iter().any(is_cut)
     {
         return Some(Ending::Suffix);
@@ -139,6 +144,26 @@ fn are_sure_halves(found: &[&FirstDate]) -> bool {
         && found.iter().all(is_set_off)
 }
 
+/// Whether most times lack their half of the day, and `AM` or `PM` follows soon: `2:00 - 3:00 PM`.
+fn have_halves_further_on<'a>(found: &[&FirstDate], rest: impl Fn(&FirstDate) -> &'a [u8]) -> bool {
+    const MOST_WORDS: usize = 3;
+    let has_half = |one: &&&FirstDate| {
+        let line = rest(one).split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+        let words = line.split(|byte| !byte.is_ascii_alphanumeric() && !b".:".contains(byte));
+        let mut words = words.filter(|word| !word.is_empty()).take(MOST_WORDS);
+        one.stamp.lacks_half
+            && words.any(|word| {
+                let letters = word
+                    .iter()
+                    .filter(|byte| byte.is_ascii_alphabetic())
+                    .map(u8::to_ascii_lowercase);
+                matches!(&Vec::from_iter(letters)[..], b"am" | b"pm")
+            })
+    };
+    !found.iter().any(|one| one.stamp.has_late_hour)
+        && 2 * found.iter().filter(has_half).count() > found.len()
+}
+
 /// Whether no hour is above 12, and one of two short words that are not English follows each time.
 /// Those are then likely to mark the halves of the day.
 fn have_two_marks<'a>(found: &[&FirstDate], rest: impl Fn(&FirstDate) -> &'a [u8]) -> bool {
@@ -146,7 +171,8 @@ fn have_two_marks<'a>(found: &[&FirstDate], rest: impl Fn(&FirstDate) -> &'a [u8
         let word = rest(one).trim_ascii_start().split(u8::is_ascii_whitespace).next()?;
         let is_mark = word.len() <= 24
             && (!word.is_ascii()
-                || word[..word.len().saturating_sub(1)].contains(&b'.') && word.len() <= 6);
+                || word[..word.len().saturating_sub(1)].contains(&b'.') && word.len() <= 6
+                || matches!(word, [b'A'..=b'Z', b'A'..=b'Z']));
         (one.stamp.lacks_half && is_mark).then_some(word)
     };
     found.iter().map(word).collect::<Option<BTreeSet<_>>>().is_some_and(|words| words.len() == 2)

@@ -55,7 +55,12 @@ fn of_structure(file: &JudgedFile<'_>) -> impl Iterator<Item = Note> + use<> {
             .quoting(&cell(file, offset, "\""), "the field starts here")
             .with_help("their dates are left as they are; if the quote is a stray one, delete or double it")
     });
-    in_title.into_iter().chain(in_field)
+    let unread = file.structure.unread_time.as_ref().map(|(offset, text)| {
+        Note::new(Code::DatesUnreadTime, "the times stay as they are written")
+            .quoting(&cell(file, *offset, text), "what follows may give the half of the day")
+            .with_help(text!("{} reads a whole stamp of one form", From.is("PATTERN")))
+    });
+    in_title.into_iter().chain(in_field).chain(unread)
 }
 
 fn unread_clock(wording: &Wording<'_>, column: usize) -> Option<Note> {

@@ -118,3 +118,26 @@ fn an_aligned_table_keeps_a_clock_whole_and_a_format_to_its_column() {
     let format = "Day         Paid          Name\n«2021/084→2021-03-25»    «25/03/2021→2021-03-25»    Ann\n«2021/085→2021-03-26»    «26/03/2021→2021-03-26»    Bo\n";
     assert_converted("--input text", [("", half), ("--from Day=%Y/%j", format)]);
 }
+
+#[test]
+fn a_log_keeps_its_times_where_their_halves_stand_apart() {
+    let pairs = ["\t@", " EST @", " 047 @", " (@)", ", @", "_@", " - 3:00 @"]
+        .map(|tail| ["PM", "AM"].map(|half| tail.replace('@', half)));
+    for [first, second] in pairs.into_iter().chain([[" WB", " WN"].map(String::from)]) {
+        let log = format!("25/03/2021 2:30:05{first} - up\n26/03/2021 9:10:00{second} - down\n");
+        let run = unriddle("dates convert --input text").stdin(&log).finish();
+        assert_eq!(
+            run.text(),
+            log.replace("25/03/2021", "2021-03-25").replace("26/03/2021", "2021-03-26")
+        );
+        assert!(run.stderr.contains("dates::unread_time"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn one_letter_gives_the_half_of_the_day() {
+    let rows =
+        "«3/25/21 2:30p→2021-03-25T14:30:00» 12.1\n«3/26/21 12:30a→2021-03-26T00:30:00» 11.1\n";
+    let table = format!("at,heat\n{}", rows.replace("» ", "»,"));
+    assert_converted("--years 2000..2099", [("", rows), ("", &*table)]);
+}

@@ -37,16 +37,16 @@ fn period(text: &[u8], start: usize) -> Option<Pieces> {
         let second = Span::new(at + rest.at(), end);
         let to = stamp(text, second)?;
         let has_word = start > 0 || text[at..second.start()].chars().any(char::is_alphabetic);
-        let is_unsure = has_word && (may_lack_half(&from, &to) || may_lack_half(&to, &from));
+        let is_unsure = may_lack_half(&from, &to, has_word) || may_lack_half(&to, &from, has_word);
         (!is_unsure).then_some(Pieces::Period([first, second]))
     })
 }
 
-/// Whether a word beside `own` may give its half of the day, as in `6:00 evening`. Then `other`
-/// would need such a word too, so a plain clock there rules that out.
-fn may_lack_half(own: &Cell, other: &Cell) -> bool {
+/// Whether the half of the day of `own` may be that of `other`, or be given by a word, as in
+/// `6:00 evening`. A plain clock in `other` rules that out, as it would need such a word too.
+fn may_lack_half(own: &Cell, other: &Cell, has_word: bool) -> bool {
     own.clock.is_some_and(|clock| clock.meridiem.is_none() && clock.hour.value <= 12)
-        && other.clock.is_none_or(|clock| clock.meridiem.is_some())
+        && other.clock.map_or(has_word, |clock| clock.meridiem.is_some())
 }
 
 /// The date before a clock that is not understood in full.

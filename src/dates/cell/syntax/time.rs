@@ -39,13 +39,13 @@ pub fn after_t<'a>(
     preceded(one_of("Tt"), time).map(|clock| Clock { follows_t: true, ..clock })
 }
 
-/// `time = (half *SP hour clock / hour (clock [meridiem] / meridiem)) [zone]`
+/// `time = (half *SP hour clock / hour (clock [clock-half] / meridiem)) [zone]`
 pub fn time(input: Text<'_>) -> Parsed<'_, Clock> {
     let half = terminated(half_word, spaces).map(Some);
     let hour = || digits(1, 2);
     let forms = alt((
         (half, hour(), clock).map(|(meridiem, hour, clock)| (hour, clock, meridiem)),
-        (hour(), clock, opt(meridiem)),
+        (hour(), clock, opt(alt((meridiem, half_letter)))),
         (hour(), success([None; 3]), meridiem.map(Some)),
     ));
     let all = consumed((forms, opt(zone)));
@@ -120,6 +120,18 @@ fn meridiem(input: Text<'_>) -> Parsed<'_, (u8, Span)> {
     let whole = consumed(terminated(half, rest));
     preceded(spaces, alt((whole.map(|(text, hours)| (hours, span_of(text))), half_word)))
         .parse(input)
+}
+
+/// `half-letter = %x61 / %x70`, as in a weather station's `2:30p`.
+fn half_letter(input: Text<'_>) -> Parsed<'_, (u8, Span)> {
+    let letter = consumed(alt((char('a').map(|_| 0), char('p').map(|_| 12))));
+    let more = take_while1::<_, Text<'_>, Stop>(|byte| is_letter(byte) || byte.is_ascii_digit());
+    let alone = terminated(letter, not(more));
+    // Without it, this alternative says nothing of what the writer meant.
+    alone
+        .map(|(text, hours)| (hours, span_of(text)))
+        .parse(input)
+        .map_err(|_| nom::Err::Error(Stop::default()))
 }
 
 /// A word for a half of the day, in any language but English, and the hours that it adds. It may
