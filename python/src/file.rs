@@ -87,7 +87,7 @@ pub fn read_table(py: Python<'_>, request: Request) -> PyResult<Table<'_>> {
 /// `None` for a remark that only says what was asked for.
 fn worded(message: &Message) -> Option<(&'static str, String)> {
     let kind = match (message.class, message.code) {
-        (Class::Remark, Code::DatesProved | Code::TableLeftOut) => return None,
+        (_, Code::DatesProved) => return None,
         (_, Code::DatesAssumed) => "guess",
         (Class::Remark | Class::Warning, _) => "warning",
         (Class::Undecided, _) => "undecided",

@@ -28,7 +28,9 @@ def save(tmp_path):
 
 @pytest.mark.parametrize("into", ["arrow", "pandas", "polars"])
 def test_dates_are_typed_and_all_else_is_text(save, into):
-    result = unriddle.read(save(gzip.compress(EXPORT.encode("cp1252")), "a.csv.gz"), into=into)
+    path = save(gzip.compress(EXPORT.encode("cp1252")), "a.csv.gz")
+    with pytest.warns(unriddle.DateWarning, match="lines 1 to 2 and 7; 1 empty column"):
+        result = unriddle.read(path, into=into)
     assert type(result).__module__.startswith("pyarrow" if into == "arrow" else into)
     table = pa.table(result)
     assert table["Datum"].cast("date32").to_pylist() == [date(2021, 3, 25), date(2021, 4, 3)]
@@ -86,5 +88,5 @@ def test_one_of_several_tables_even_without_dates(save):
     path = save("paid,n\n25/03/2021,1\n\ncode,name,size\na,b,1\n")
     with pytest.warns(unriddle.DateWarning, match="1 table without dates"):
         assert unriddle.read(path).column_names == ["paid", "n"]
-    with pytest.warns(unriddle.DateWarning, match="no column"):
+    with pytest.warns(unriddle.DateWarning, match="no column|left out"):
         assert unriddle.read(path, table=2).column_names == ["code", "name", "size"]

@@ -132,7 +132,12 @@ def _with_dates(table: Any, positions: Sequence[int], options: Mapping[str, obje
         found = _survey.of_column(column, {"order": "ymd", "calendar": "gregorian"})
         # The file's own judgement has given these already.
         found._warnings = []
-        [job] = _conversion.plan([found], own, [column])
+        try:
+            [job] = _conversion.plan([found], own, [column])
+        except InvalidDate as refusal:
+            refusal.add_note("a cell has two dates or an unknown time; columns=[...] can omit it")
+            refusal.add_note("it is shown as it was converted, and its row counts from 0")
+            raise
         converted[position] = job.run(column)
     return frame.replaced(converted)
 

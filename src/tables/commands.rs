@@ -116,9 +116,12 @@ impl Conversion {
         let mut notes =
             Vec::from_iter(wording.unlisted_formats(|group| group.format.evident_order.is_none()));
         notes.extend(wording.invalid_cells().map(|note| match self.on_invalid {
-            OnInvalid::Stop => note.with_help(wording.header_dates().unwrap_or_else(|| {
-                text!("or go on with {} or {}", Invalid.is("keep"), Invalid.is("blank"))
-            })),
+            OnInvalid::Stop => {
+                note.with_help(wording.header_dates().unwrap_or_else(|| match self.destination {
+                    Destination::Memory(_) => text!("or go on with {}", Invalid.is("blank")),
+                    _ => text!("or go on with {} or {}", Invalid.is("keep"), Invalid.is("blank")),
+                }))
+            }
             _ => note.into_warning(),
         }));
         notes.extend(wording.would_be_emptied().filter(|_| self.on_invalid == OnInvalid::Blank));

@@ -60,8 +60,12 @@ impl Destination {
                 None => {}
                 Some(other) if other.path == source.path => {
                     let text = format!("{} would be replaced by its own copy", source.name);
-                    return Err(Error::new(Code::UsageOverwrite, text)
-                        .with_help("name another folder, or say --in-place if that is meant"));
+                    return Err(Error::new(Code::UsageOverwrite, text).with_help(
+                        match source.purpose {
+                            Purpose::Tidy => "name another folder",
+                            _ => "name another folder, or say --in-place if that is meant",
+                        },
+                    ));
                 }
                 Some(Source { name, .. }) => {
                     return usage(
@@ -188,7 +192,7 @@ fn check_name(path: &Path, purpose: Purpose, layout: Option<&Path>) -> Result<()
     let error = if names::is_workbook(path) && purpose != Purpose::Edit {
         would_be_workbook(path)
     } else if names::is_workbook(path) && names::xlsx_extension(path).is_none() {
-        Error::new(Code::WorkbookOverwrite, "of workbooks, only xlsx is written")
+        Error::new(Code::WorkbookOverwrite, "a workbook of this kind cannot be written")
             .with_help("end the name in .xlsx if the input is that, or else in .csv")
     } else if names::is_binary(path) {
         misleading("the result is text")

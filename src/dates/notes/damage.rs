@@ -116,7 +116,7 @@ fn advice(damage: &Damage, has_remedy: bool) -> Text {
         ),
         DamageKind::Swapped => text!("{}:", SPREADSHEET),
         DamageKind::MaybeSwapped => text!(
-            "if you know that they are, and the rows do not speak against it, {} with {} repairs them\n\
+            "if you know that they are, {} with {} repairs a column that has some day above 12, unless its rows speak against it\n\
              {} reads every cell in one way regardless; any other way on is without {}",
             Unswap,
             Column,

@@ -167,6 +167,15 @@ fn best(
             {
                 false
             }
+            // `Ann,up to date,Sales` under a header has a bad date, and is no better header.
+            Some((above, _))
+                if above + 1 == index
+                    && sample.rows[above].count(Look::Word) + 1 >= width.max(3)
+                    && rank.naming < Naming::JustDate
+                    && data.is_some_and(|data| !names_numbers(row, data)) =>
+            {
+                false
+            }
             Some((_, best)) => rank > best || is_apart && rank.is_wide && !best.is_settled(),
         };
         if is_better {
@@ -174,6 +183,13 @@ fn best(
         }
     }
     best.map(|(index, _)| index)
+}
+
+/// Whether `row` has a word above a number in `data`.
+fn names_numbers(row: &Row, data: &Row) -> bool {
+    data.columns_of(Look::Number)
+        .chain(data.columns_of(Look::Digits))
+        .any(|at| row.look(at) == Look::Word)
 }
 
 /// How much a row looks like the header. The fields are in falling order of weight.

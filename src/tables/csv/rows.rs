@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Csv;
 use super::fields::{self, Fields};
-use super::labels::{is_only_label, is_total};
+use super::labels::{is_named, is_only_label, is_total};
 use super::sample::{Sample, Stretch};
 use crate::dates::cell::is_missing;
 use crate::tables::container::Chunk;
@@ -36,16 +36,37 @@ impl Csv {
         };
         let text = |field: &Range<usize>| all.text(fields::content(chunk.bytes, field.clone()));
         let texts = Vec::from_iter(row.iter().map(text));
+        // `pending` where the date belongs is a heading only if nothing stands beside it.
         let has_words_for_date = || {
-            let mut own = section.dated.iter().filter_map(|&place| texts.get(place));
-            own.any(|text| !text.is_empty() && !is_missing(text.as_bytes()))
+            let is_alone = texts.iter().filter(|text| !text.is_empty()).count() == 1;
+            section.dated.iter().any(|&place| {
+                let is_name = |text: &str| {
+                    section
+                        .names
+                        .get(place)
+                        .is_some_and(|name| is_named(text.trim_start_matches('\u{FEFF}'), name))
+                };
+                let text = texts.get(place).filter(|text| !is_missing(text.as_bytes()));
+                text.is_some_and(|text| is_alone || is_total(text) || is_name(text))
+            })
         };
-        let has_label = || {
-            let first = texts.iter().find(|text| !text.is_empty());
-            first.is_some_and(|text| is_total(text) && is_only_label(text))
+        let is_total_row = || {
+            let is_label = |text: &Cow<'_, str>| is_total(text) && is_only_label(text);
+            let mut filled = texts.iter().filter(|text| !text.is_empty());
+            let is_labelled = filled.next().is_some_and(is_label)
+                || filled
+                    .clone()
+                    .any(|text| text.to_lowercase().contains("total") && is_label(text));
+            // `Sum` may be a name, so a total needs a number too.
+            is_labelled
+                && (filled.clone().count() == 0
+                    || filled.any(|text| text.contains(char::is_numeric)))
         };
+        let lacks_date =
+            || section.dated.iter().all(|&at| texts.get(at).is_none_or(|text| text.is_empty()));
         texts == section.names
-            || section.is_unlike_data(&texts) && (has_words_for_date() || has_label()) && {
+            || lacks_date() && is_total_row()
+            || section.is_unlike_data(&texts) && (has_words_for_date() || is_total_row()) && {
                 let own = all.part(row[0].start..row[row.len() - 1].end);
                 let sample = Sample::with_rows(own, self.delimiter, 1);
                 sample.rows.first().is_some_and(|row| !section.has_date(&sample, row))

@@ -109,16 +109,24 @@ impl Section {
             let text = sample.text(row, place);
             text.starts_with(['(', '[']) || Header::new(&text).stated_order.is_some()
         };
+        let (labels, numbers) =
+            (count(&[Look::Word, Look::Other]), count(&[Look::Number, Look::Digits]));
+        // `Ann,,unknown` is data: a row of units has nothing under the columns of text.
+        let has_text = || {
+            (0..row.cells.len())
+                .any(|at| !self.numeric.contains(&at) && row.look(at) != Look::Missing)
+        };
         let has_no_date = |&place: &usize| match row.look(place) {
-            Look::Missing => true,
+            Look::Missing => {
+                !has_text() || self.dated.iter().any(|&at| row.look(at) != Look::Missing)
+            }
             Look::Word | Look::Other => {
                 let text = sample.text(row, place);
-                !text.starts_with(char::is_numeric) && near_miss(text.as_bytes()).is_none()
+                (!text.starts_with(char::is_numeric) || labels > 1 && numbers == 0)
+                    && near_miss(text.as_bytes()).is_none()
             }
             _ => false,
         };
-        let (labels, numbers) =
-            (count(&[Look::Word, Look::Other]), count(&[Look::Number, Look::Digits]));
         !self.dated.is_empty()
             && self.dated.iter().all(has_no_date)
             && (labels > 2 * numbers || numbers == 0 && self.dated.iter().any(names_format))
@@ -236,8 +244,11 @@ impl Section {
                     break;
                 }
                 Some(_) if self.dated.is_empty() => break,
-                // This too is data, unless a footer or a blank line stands above it.
                 Some(row) if self.only_lacks_date(&sample, row) => {
+                    if row.filled() > 1 && row.cells.len() == self.ids.len() {
+                        break;
+                    }
+                    // One that is short is data too, unless a footer or a blank line stands above it.
                     unsure.add(non_data_row(&sample, row, offset));
                     continue;
                 }
@@ -264,10 +275,10 @@ impl Section {
         Ok(())
     }
 
-    /// Whether a row is as wide as the table and has no date, and is no total and no sentence.
+    /// Whether a row has nothing where its date belongs, and is no total and no sentence.
     fn only_lacks_date(&self, sample: &Sample<'_>, row: &Row) -> bool {
         let first = sample.first_text(row);
-        row.cells.len() == self.ids.len()
+        row.cells.len() <= self.ids.len()
             && self.dated.iter().all(|&place| row.look(place) == Look::Missing)
             && (row.look(0) != Look::Missing || row.count(Look::Word) > 0)
             && !is_only_label(&first)

@@ -19,7 +19,8 @@ impl Wording<'_> {
         });
         let warnings = files.iter().flat_map(of_structure).chain(of_columns);
         let mut all = self.messages(warnings.take(limits::ERRORS_SHOWN))?;
-        let kinds = [bare_formulas, hidden_cells, date_in_key, merged_keys, non_data];
+        let kinds =
+            [bare_formulas, stale_formulas, hidden_cells, date_in_key, merged_keys, non_data];
         // A tidy table has a remark of its own on the rows that are no data.
         let kinds = &kinds[..kinds.len() - usize::from(is_tidy)];
         // Each kind once, for the first file that has it.
@@ -111,10 +112,19 @@ fn bare_formulas(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
     Some(Note::new(Code::WorkbookNoResult, text).with_help(help))
 }
 
+fn stale_formulas(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
+    let sheet =
+        file.table.store.origin.sheet.as_ref().filter(|own| own.is_stale && own.formulas > 0)?;
+    let text =
+        format!("the stored results of {} may be out of date", counted(sheet.formulas, "formula"));
+    let help = "to calculate them, open the workbook in a spreadsheet program, and save it";
+    Some(Note::new(Code::WorkbookNoResult, text).with_help(help))
+}
+
 fn hidden_cells(_: &Wording<'_>, file: &JudgedFile<'_>) -> Option<Note> {
     let count =
         Some(file.table.store.origin.sheet.as_ref()?.hidden_cells).filter(|&count| count > 0)?;
-    let text = format!("{} in hidden rows or columns will be left empty", counted(count, "cell"));
+    let text = format!("{} in hidden rows or columns will be left out", counted(count, "cell"));
     let help = "to have them read, unhide them and clear any filter in a spreadsheet program";
     Some(Note::new(Code::WorkbookHidden, text).with_help(help))
 }

@@ -37,6 +37,11 @@ pub struct SheetFacts {
     pub row_starts: Arc<[u32]>,
     /// The formulas that have no stored result, and so gave empty cells.
     pub bare_formulas: u64,
+    /// The formulas whose results are read, and whether the workbook says that those are out of date.
+    pub formulas: u64,
+    pub is_stale: bool,
+    /// The rows and columns of the formulas that are read as headers, though they must not be edited.
+    pub header_formulas: BTreeSet<(u32, u32)>,
     /// The cells in hidden rows and columns, which are left empty.
     pub hidden_cells: u64,
     /// Whether the workbook counts days from 1904.

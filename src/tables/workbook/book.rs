@@ -21,6 +21,8 @@ pub struct Outline {
     /// Whether it counts days from 1904.
     pub is_1904: bool,
     pub is_signed: bool,
+    /// Whether it says that cells have changed since its formulas were calculated.
+    pub is_stale: bool,
 }
 
 #[derive(Clone)]
@@ -39,7 +41,7 @@ pub struct Cell<'a> {
     pub rows: u32,
     pub content: Content<'a>,
     pub is_formula: bool,
-    /// Whether its row or its column is.
+    /// Whether its row or its column is hidden.
     pub is_hidden: bool,
 }
 

@@ -17,9 +17,9 @@ use crate::tables::table::Table;
 
 pub struct Edit {
     pub place: Place,
-    /// The cell's new date, unless it is to have more than that, or nothing.
+    /// The cell's new value, if that is just one date.
     pub date: Option<Value>,
-    /// All that it is to have, with dates in ISO 8601.
+    /// The cell's new text, with dates in ISO 8601. It is empty if the cell is to be emptied.
     pub text: String,
     /// Whether the cell reads so already.
     pub is_same: bool,
@@ -69,6 +69,9 @@ impl<'a> Edits<'a> {
             let field = fields.find(|(_, field)| field.end >= cell.end as usize);
             let row = self.sheet.row_at(chunk.offset + u64::from(cell.start));
             let place = (row as u32, field.map_or(0, |(column, _)| column as u32));
+            if self.sheet.header_formulas.contains(&place) {
+                continue;
+            }
             let old = &chunk.raw[cell.range()];
             let (date, text) = match change {
                 Change::Date(value) => (Some(value), value.to_string()),

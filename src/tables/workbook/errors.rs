@@ -74,7 +74,7 @@ pub fn too_many_cells(last: &str) -> Error {
     let most = grouped(limits::WORKBOOK_CELLS);
     let text = format!("with {last}, the sheets have more than {most} cells, empty ones included");
     Error::new(Code::LimitWorkbook, text)
-        .with_help("delete stray cells far from the table, or export the sheet as CSV")
+        .with_help("delete stray cells far from the table, or pick other sheets with --sheet")
         .at_start()
 }
 

@@ -3,16 +3,21 @@
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 
+use foldhash::HashSet;
 use tempfile::SpooledTempFile;
 
-use super::book::{Cell, Content, cell_name};
+use super::book::{Cell, Content, Place, cell_name};
 use super::number_format::Shown;
 use super::{errors, value};
+use crate::dates::cell::{Look, names};
 use crate::report::shorten;
 use crate::tables::csv::quoting;
 use crate::tables::store::bytes::{Bytes, MEMORY_BYTES, no_room};
 use crate::tables::store::{Purpose, SheetFacts};
 use crate::{Error, limits};
+
+/// A header stands within so many rows.
+const HEADER_ROWS: u32 = 1000;
 
 /// What all the sheets that are read have so far. The limits keep each offset within 32 bits.
 #[derive(Default)]
@@ -32,6 +37,8 @@ pub struct Grid {
     rows: u64,
     columns: u64,
     text: String,
+    /// The columns that have had a number or a date.
+    columns_with_data: HashSet<u32>,
 }
 
 /// Cells of one row that follow each other in the spool.
@@ -43,7 +50,16 @@ struct Run {
 impl Grid {
     pub fn new(facts: SheetFacts, purpose: Purpose) -> Self {
         let spool = BufWriter::new(SpooledTempFile::new(MEMORY_BYTES));
-        Self { facts, purpose, spool, runs: Vec::new(), rows: 0, columns: 0, text: String::new() }
+        Self {
+            facts,
+            purpose,
+            spool,
+            runs: Vec::new(),
+            rows: 0,
+            columns: 0,
+            text: String::new(),
+            columns_with_data: HashSet::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,8 +71,15 @@ impl Grid {
         self.text.clear();
         match content {
             Content::Text("") => {}
-            // It stays, and its result follows from the cells that are to be mended.
-            _ if cell.is_formula && self.purpose == Purpose::Edit => {}
+            // A formula's result follows from the dates that are to be mended, so it is no evidence.
+            _ if cell.is_formula && self.purpose == Purpose::Edit => {
+                if let Content::Text(text) = content
+                    && self.may_be_header(cell.place, text)
+                {
+                    self.facts.header_formulas.insert(cell.place);
+                    self.text += text;
+                }
+            }
             _ if cell.is_hidden && self.purpose.is_export() => self.facts.hidden_cells += rows,
             Content::Uncalculated => self.facts.bare_formulas += rows,
             Content::Text(text) if self.purpose.guards_text() && value::is_like_formula(text) => {
@@ -66,6 +89,10 @@ impl Grid {
         }
         if self.text.is_empty() {
             return Ok(());
+        }
+        self.facts.formulas += u64::from(cell.is_formula && self.purpose != Purpose::Edit);
+        if row < HEADER_ROWS && self.text.starts_with(|first: char| first.is_ascii_digit()) {
+            self.columns_with_data.insert(column);
         }
         if let Content::Moment(_) | Content::Number(_, Shown::Date) = content {
             self.facts.date_columns.insert(column as usize + 1);
@@ -91,6 +118,17 @@ impl Grid {
         let head = [column, self.text.len() as u32].map(u32::to_le_bytes);
         let written = self.spool.write_all(head.as_flattened());
         written.and_then(|()| self.spool.write_all(self.text.as_bytes())).map_err(no_room)
+    }
+
+    /// Whether `text` is words above its column's data, and neither an error nor a month or a weekday.
+    fn may_be_header(&self, (row, column): Place, text: &str) -> bool {
+        let is_name = names::look_up(text)
+            .is_some_and(|word| !word.months.is_empty() || !word.weekdays.is_empty());
+        row < HEADER_ROWS
+            && !self.columns_with_data.contains(&column)
+            && Look::of(text.as_bytes()) == Look::Word
+            && !text.starts_with('#')
+            && !is_name
     }
 
     pub fn into_csv(mut self) -> Result<(Bytes, SheetFacts), Error> {

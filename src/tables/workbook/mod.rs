@@ -48,6 +48,7 @@ pub fn read(
         all_names: all_names.clone(),
         extension: outline.extension,
         is_1904: outline.is_1904,
+        is_stale: outline.is_stale,
         ..SheetFacts::default()
     };
     let (mut grids, mut totals) = (BTreeMap::new(), Totals::default());

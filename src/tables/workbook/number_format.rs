@@ -42,9 +42,10 @@ impl Shown {
     }
 
     pub fn of_code(code: &str) -> Self {
+        let zeros = code.split(';').next().unwrap_or_default().replace(['\\', '-', ' '], "");
         // No format is longer, and each cell would be as long.
-        if (2..=255).contains(&code.len()) && code.bytes().all(|byte| byte == b'0') {
-            return Self::Padded(code.len());
+        if (2..=255).contains(&zeros.len()) && zeros.bytes().all(|byte| byte == b'0') {
+            return Self::Padded(zeros.len());
         }
         let sections = separated_list0(char(';'), many0(token)).parse(code);
         let sections = sections.map(|(_, all)| all).unwrap_or_default();
@@ -104,6 +105,7 @@ mod tests {
             ("[Red]General\\ \"days\"", Number),
             ("@", Number),
             ("00000", Padded(5)),
+            ("00000\\-0000", Padded(9)),
             ("[=0]\"\";dd/mm/yyyy", Date),
             ("[$-409]mmmm;@", Date),
             ("yyyy-mm-dd\\Thh:mm:ss.000", Date),

@@ -33,6 +33,7 @@ pub fn write(text: &mut String, content: Content<'_>, is_1904: bool) {
             }
             Shown::Number | Shown::Padded(_) => write_number(text, number),
             Shown::Duration => write_days(text, number, None),
+            Shown::TimeOfDay if number < 0.0 => write_days(text, number, None),
             // A sum of times passes midnight. A larger number has a date, which is kept.
             Shown::TimeOfDay if (0.0..366.0).contains(&number) => {
                 write_days(text, number.fract(), None)

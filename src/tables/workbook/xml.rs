@@ -1,15 +1,15 @@
 //! The XML of a workbook: large parts as a stream of events, and small ones as elements.
 
 use std::borrow::Cow;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Take};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
-use super::errors::damaged;
-use crate::Error;
+use super::errors::{damaged, long_cell};
+use crate::{Error, limits};
 
 /// The start of every part that is written.
 pub const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>"#;
@@ -19,7 +19,7 @@ pub fn decoded(part: impl Read) -> impl Read {
 }
 
 pub struct Events<'a> {
-    reader: Reader<BufReader<Box<dyn Read + 'a>>>,
+    reader: Reader<Take<BufReader<Box<dyn Read + 'a>>>>,
     buffer: Vec<u8>,
     depth: usize,
 }
@@ -28,12 +28,12 @@ impl<'a> Events<'a> {
     /// An empty element comes as a start and an end.
     pub fn new(part: impl Read + 'a) -> Self {
         let part: Box<dyn Read> = Box::new(part);
-        let mut reader = Reader::from_reader(BufReader::with_capacity(64 << 10, part));
+        let mut reader = Reader::from_reader(BufReader::with_capacity(64 << 10, part).take(0));
         reader.config_mut().expand_empty_elements = true;
         Self { reader, buffer: Vec::new(), depth: 0 }
     }
 
-    /// Has an empty element come as it is written.
+    /// Makes an empty element one event, so that it can be copied as it is written.
     pub fn verbatim(mut self) -> Self {
         self.reader.config_mut().expand_empty_elements = false;
         self
@@ -41,7 +41,12 @@ impl<'a> Events<'a> {
 
     pub fn read(&mut self) -> Result<Option<Event<'_>>, Error> {
         self.buffer.clear();
-        let event = self.reader.read_event_into(&mut self.buffer).map_err(damaged)?;
+        self.reader.get_mut().set_limit(limits::ROW_BYTES as u64);
+        let event = self.reader.read_event_into(&mut self.buffer);
+        if self.reader.get_ref().limit() == 0 {
+            return Err(long_cell());
+        }
+        let event = event.map_err(damaged)?;
         match event {
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
@@ -73,7 +78,7 @@ pub fn push_text(text: &mut String, event: &Event<'_>) -> Result<(), Error> {
         },
         _ => {}
     }
-    Ok(())
+    if text.len() > limits::ROW_BYTES { Err(long_cell()) } else { Ok(()) }
 }
 
 /// The attribute that has this name, whole or after a prefix.
@@ -158,7 +163,7 @@ impl<'a> Element<'a> {
     }
 }
 
-/// They end at a fault. One within the root is met before that is given.
+/// The outermost elements, up to any that is malformed. So the children of a root are all sound.
 fn elements(xml: &str) -> impl Iterator<Item = Element<'_>> {
     let mut reader = Reader::from_str(xml);
     std::iter::from_fn(move || {

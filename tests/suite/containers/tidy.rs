@@ -39,6 +39,42 @@ fn a_row_that_only_lacks_its_date_is_kept() {
 }
 
 #[test]
+fn rows_without_dates_are_data_at_either_end_of_a_table() {
+    for (before, after) in [
+        ("Ann,,TBD\nBob,,n.d.\n", ""),
+        ("", "\nAnn,,4\nBob,,5\n"),
+        ("", "Sum,,Kim\nCy,26/03/2021,2\n"),
+        ("", "\nPending\nname,paid,n\nAnn,,3\n"),
+    ] {
+        let tidied = tidy("", format!("name,paid,n\n{before}Di,25/03/2021,1\n{after}"));
+        for row in before.lines().chain(after.lines()).filter(|row| row.contains(",,")) {
+            assert!(tidied.contains(row), "{row} is not in {tidied}");
+        }
+    }
+    assert_eq!(
+        tidy("", "name,paid\nDi,25/03/2021\nCy\nBo\n"),
+        "name,paid\nDi,2021-03-25\nCy,\nBo,\n"
+    );
+    let table = "Name,Training,Dept\nAnn,up to date,Sales\nBo,25/03/2021,IT\nCy,26/03/2021,IT\n";
+    assert!(tidy("--invalid keep", table).starts_with("Name,Training,Dept\nAnn,"));
+}
+
+#[test]
+fn a_total_or_a_row_of_widths_is_left_out_wherever_its_label_stands() {
+    let table = "kind,row,day,n,site\n5s,5s,20d,14n,9s\nT,Data,25/03/2021,5,1\nT,SubTotal,,5,\nT,Data,26/03/2021,2,1\n";
+    assert_eq!(
+        tidy("", table),
+        "kind,row,day,n,site\nT,Data,2021-03-25,5,1\nT,Data,2021-03-26,2,1\n"
+    );
+}
+
+#[test]
+fn a_row_with_a_word_for_its_date_is_kept() {
+    let rows = "paid,a,b,c,d,e\n25/03/2021,1,2,3,4,5\npending,Cy,,,,\n26/03/2021,1,2,3,4,5\n";
+    assert!(tidy("", rows).contains("\npending,Cy,,,,\n"));
+}
+
+#[test]
 fn other_shapes_of_file_give_the_same_table() {
     let utf16: Vec<u8> =
         "\u{FEFF}paid\tn\r\n25/03/2021\t1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();

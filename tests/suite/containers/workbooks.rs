@@ -132,7 +132,10 @@ fn formulas_stay_and_are_calculated_anew() {
         format!("paid|due|copy\n25/03/2021|{failed}|{array}\n26/03/2021|27/04/2021|{filled}");
     let after = Folder::new(&workbook(&[("A", &rows)])).converted("");
     assert_has(&after["xl/A.xml"], &[failed, array, filled, "<v>44313</v>"]);
-    assert_has(&after["xl/workbook.xml"], &[r#"</sheets><calcPr fullCalcOnLoad="1"/><extLst/>"#]);
+    assert_has(
+        &after["xl/workbook.xml"],
+        &[r#"</sheets><calcPr calcCompleted="0" fullCalcOnLoad="1"/><extLst/>"#],
+    );
 }
 
 #[test]
@@ -244,7 +247,7 @@ fn what_cannot_be_written_is_refused_with_the_way_on() {
     let mut parts = workbook(&[("A", "paid\n25/03/2021")]);
     let folder = Folder::new(&parts);
     assert_has(&folder.run("convert in.xlsx -o out.xlsm", 2), &["the result is an xlsx workbook"]);
-    assert_has(&folder.run("convert in.xlsx -o out.xls", 1), &["only xlsx is written"]);
+    assert_has(&folder.run("convert in.xlsx -o out.xls", 1), &["cannot be written"]);
     assert_has(&folder.run("convert in.xlsx -o out.xlsx --to days", 2), &["-o NAME.csv"]);
     parts.insert("_xmlsignatures/sig1.xml".into(), "<Signature/>".into());
     folder.save("in.xlsx", &parts);
@@ -259,4 +262,25 @@ fn a_format_for_text_passes_over_real_dates() {
     let folder = Folder::new(&workbook(&[("A", &format!("paid\n2021/084\n{real}"))]));
     let after = folder.converted("--from paid=%Y/%j --invalid blank");
     assert_has(&after["xl/A.xml"], &["<v>44280</v>", real]);
+}
+
+#[test]
+fn a_formula_can_be_a_header_and_its_result_survives_an_edit() {
+    let (header, zero) = (r#"<c t="str"><f>B9</f><v>paid</v></c>"#, "<c><f>1-1</f><v>0</v></c>");
+    let folder = Folder::new(&workbook(&[("A", &format!("{header}|check\n25/03/2021|{zero}"))]));
+    assert_has(&folder.converted("--column paid")["xl/A.xml"], &[header, "<v>44280</v>"]);
+    assert_has(&folder.run("convert out.xlsx", 0), &["2021-03-25,0\r\n", "may be out of date"]);
+}
+
+#[test]
+fn a_number_that_is_shown_as_a_date_is_never_emptied() {
+    let noon = r#"<c s="1"><v>0.5</v></c>"#;
+    let folder = Folder::new(&workbook(&[("A", &format!("paid\n25/03/2021\n{noon}\n26/03/2021"))]));
+    assert_has(&folder.converted("--invalid blank")["xl/A.xml"], &[noon]);
+}
+
+#[test]
+fn a_cell_past_the_limit_is_refused() {
+    let folder = Folder::new(&workbook(&[("A", &"x".repeat(17 << 20))]));
+    assert_has(&folder.run("infer in.xlsx", 4), &["a cell has more than 16 MiB"]);
 }

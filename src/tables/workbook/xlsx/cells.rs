@@ -46,7 +46,7 @@ impl Book for Package<'_> {
             let is_uncalculated = LazyCell::new(|| {
                 let has_result =
                     |cell: &Stored| cell.is_formula && !matches!(&*cell.value, "" | "0");
-                self.is_stale && matches!(self.any_cell(part, has_result), Ok(false))
+                self.may_be_uncalculated && matches!(self.any_cell(part, has_result), Ok(false))
             });
             let mut visit = |cell: &Stored| {
                 let Stored { place, is_formula, is_hidden, .. } = *cell;

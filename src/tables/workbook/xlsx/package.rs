@@ -26,8 +26,8 @@ pub struct Package<'a> {
     pub sheets: Vec<Option<String>>,
     pub styles: Option<String>,
     pub strings: Option<String>,
-    /// Whether it asks to be calculated when it is opened.
-    pub is_stale: bool,
+    /// Whether it asks to be calculated when it is opened, and may never have been.
+    pub may_be_uncalculated: bool,
 }
 
 /// What one part says of another.
@@ -71,7 +71,11 @@ impl<'a> Package<'a> {
         };
         let (named, sheets) = root.list("sheets").map(sheet).collect::<Result<_, Error>>()?;
         let types = archive.text(CONTENT_TYPES)?;
+        let is_stale = root.child("calcPr").is_some_and(|own| {
+            attribute(&own.tag, "calcCompleted").is_some() && !is_set(&own.tag, "calcCompleted")
+        });
         let outline = Outline {
+            is_stale,
             extension: KINDS
                 .iter()
                 .find(|kind| types.contains(kind.0))
@@ -83,7 +87,7 @@ impl<'a> Package<'a> {
         Ok(Self {
             styles: find(&related, "styles", "xl/styles.xml"),
             strings: find(&related, "sharedStrings", "xl/sharedStrings.xml"),
-            is_stale: has("calcPr", "fullCalcOnLoad"),
+            may_be_uncalculated: has("calcPr", "fullCalcOnLoad") && !is_stale,
             archive,
             outline,
             main,

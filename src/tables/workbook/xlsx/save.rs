@@ -75,7 +75,7 @@ pub fn save(
     for part in package.sheets.iter().flatten().filter(|_| editor.has_changes) {
         is_stale = is_stale || package.has_formulas(part)?;
     }
-    if is_stale {
+    if is_stale && !package.may_be_uncalculated {
         changed.push((package.main.clone(), to_be_calculated(&archive.text(&package.main)?)?));
     }
     for part in may_change.iter().filter(|part| changed.iter().all(|(own, _)| own != *part)) {
@@ -144,8 +144,8 @@ fn to_be_calculated(main: &str) -> Result<String, Error> {
     const EARLIER: [&str; 4] = ["sheets", "functionGroups", "externalReferences", "definedNames"];
     let root = Element::root(main)?;
     let settings = match root.child("calcPr") {
-        Some(old) => rebuilt(&old.tag, &[("fullCalcOnLoad", "1")], ""),
-        None => format!(r#"<{}calcPr fullCalcOnLoad="1"/>"#, prefix(&root.tag)),
+        Some(old) => rebuilt(&old.tag, &[("calcCompleted", "0"), ("fullCalcOnLoad", "1")], ""),
+        None => format!(r#"<{}calcPr calcCompleted="0" fullCalcOnLoad="1"/>"#, prefix(&root.tag)),
     };
     let children = Vec::from_iter(root.children().filter(|child| !child.is("calcPr")));
     let last = children.iter().rposition(|child| EARLIER.iter().any(|name| child.is(name)));

@@ -38,11 +38,11 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// `headers` are the first and the last cell of each table's header.
+    /// `tables` are the first and the last cell of each Excel table that has a header.
     pub fn edit(
         &mut self,
         sheet: &str,
-        headers: &[[Place; 2]],
+        tables: &[[Place; 2]],
         mut events: Events<'_>,
         mut edits: Edits<'_>,
         out: impl Write,
@@ -66,7 +66,7 @@ impl Editor {
                             let is_header = |[first, last]: &[Place; 2]| {
                                 place.0 == first.0 && (first.1..=last.1).contains(&place.1)
                             };
-                            match headers.iter().any(is_header) {
+                            match tables.iter().any(is_header) {
                                 true => self.in_headers.add(sheet, place),
                                 false => replacement = self.cell(sheet, tag, &edit),
                             }
@@ -93,12 +93,13 @@ impl Editor {
     /// What to write for the cell that `tag` starts. `None` if it stays.
     fn cell(&mut self, sheet: &str, tag: &BytesStart<'_>, edit: &Edit) -> Option<String> {
         let (x, mut style) = (prefix(tag), number(tag, "s").unwrap_or(0) as usize);
-        let shows_date = self.styles.shown(style) == Shown::Date;
         let is_real = match attribute(tag, "t").as_deref() {
-            None | Some("n") => shows_date,
+            None | Some("n") => {
+                !matches!(self.styles.shown(style), Shown::Number | Shown::Padded(_))
+            }
             kind => kind == Some("d"),
         };
-        if is_real && edit.is_same {
+        if is_real && (edit.is_same || edit.text.is_empty()) {
             return None;
         }
         if edit.text.is_empty() {
@@ -111,8 +112,9 @@ impl Editor {
             let inner = format!(r#"<{x}is><{x}t xml:space="preserve">{text}</{x}t></{x}is>"#);
             return (!edit.is_same).then(|| rebuilt(tag, &[("t", "inlineStr")], &inner));
         };
-        // A format that was meant for the column's dates may hide a time that the text has shown.
-        if !shows_date || !is_real && value.time().is_some() {
+        // The cell's own format is kept only if it shows all that the text has shown.
+        let has_own_format = self.styles.shows_day(style) && value.time().is_none();
+        if !(has_own_format || is_real && self.styles.shown(style) != Shown::Number) {
             style = self.styles.with_format(style, format_code(value));
         }
         Some(rebuilt(tag, &[("t", ""), ("s", &style.to_string())], &format!("<{x}v>{days}</{x}v>")))

@@ -24,7 +24,8 @@ const FIRST_OWN_FORMAT: u32 = 164;
 
 pub struct Styles {
     part: String,
-    shown: Vec<Shown>,
+    /// For each style, what it makes of a number, and whether its format names the day.
+    shown: Vec<(Shown, bool)>,
     /// The index of the new style for each old one and code of a format.
     added: HashMap<(usize, &'static str), usize>,
 }
@@ -35,16 +36,25 @@ impl Styles {
             package.styles.as_ref().map_or(Ok(PLAIN.into()), |own| package.archive.text(own))?;
         let root = Element::root(&part)?;
         let format = |Element { tag, .. }| {
-            Some((number(&tag, "numFmtId")?, Shown::of_code(&attribute(&tag, "formatCode")?)))
+            let code = attribute(&tag, "formatCode")?;
+            Some((number(&tag, "numFmtId")?, (Shown::of_code(&code), code.contains(['d', 'D']))))
         };
-        let formats: HashMap<u32, Shown> = root.list("numFmts").filter_map(format).collect();
+        let formats: HashMap<u32, _> = root.list("numFmts").filter_map(format).collect();
         let ids = root.list("cellXfs").map(|style| number(&style.tag, "numFmtId").unwrap_or(0));
-        let shown = ids.map(|id| formats.get(&id).copied().unwrap_or(Shown::of_id(id))).collect();
+        let shown = ids
+            .map(|id| {
+                formats.get(&id).copied().unwrap_or((Shown::of_id(id), matches!(id, 14 | 15 | 22)))
+            })
+            .collect();
         Ok(Self { part, shown, added: HashMap::default() })
     }
 
     pub fn shown(&self, style: usize) -> Shown {
-        self.shown.get(style).copied().unwrap_or(Shown::Number)
+        self.shown.get(style).map_or(Shown::Number, |own| own.0)
+    }
+
+    pub fn shows_day(&self, style: usize) -> bool {
+        self.shown.get(style) == Some(&(Shown::Date, true))
     }
 
     /// A style that is like `style`, but shows a number in the format `code`.
