@@ -7,6 +7,11 @@ use super::reporter::Reporter;
 use crate::Error;
 use crate::output::Output;
 use crate::report::Class;
+use crate::source::batch::{Batch, Records};
+use crate::source::pieces::Print;
+
+/// Each has its own tables, and the answers are written by one at a time.
+const MOST_THREADS: usize = 4;
 
 /// What the batch formats print where there is no answer: Polish for "none".
 pub const NONE: &str = "BRAK";
@@ -36,6 +41,37 @@ pub fn print_answers<T>(
         Ok(())
     })?;
     report_all(first_error.into_iter().chain(answers.filter_map(Result::err)), input, reporter);
+    Ok(())
+}
+
+/// Like [`print_answers`], on all cores. Each answer is out before more input is waited for.
+pub fn print_batch<R: Records + Default + Send>(
+    mut batch: Batch<'_, R>,
+    input: &Input,
+    reporter: &mut Reporter,
+    print: Print<'_, R::Record>,
+) -> Result<(), Error> {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let mut readers = Vec::from_iter(std::iter::repeat_with(R::default).take(threads));
+    let (mut first_error, mut text) = (None, Vec::new());
+    Output::standard().write_with(|out| {
+        loop {
+            batch.answer_arrived(&mut readers, print, &mut |answers| out.write_all(answers))?;
+            if batch.may_wait() {
+                out.flush()?;
+            }
+            text.clear();
+            match batch.next() {
+                Some(Ok(record)) => print(&mut text, record),
+                last => {
+                    first_error = last.and_then(Result::err);
+                    return Ok(());
+                }
+            }
+            out.write_all(&text)?;
+        }
+    })?;
+    report_all(first_error.into_iter().chain(batch.filter_map(Result::err)), input, reporter);
     Ok(())
 }
 

@@ -21,6 +21,11 @@ impl Records for Dates {
         syntax::parse_into(line, &mut self.splits).is_ok()
     }
 
+    fn ends_record(_: &[u8]) -> bool {
+        true
+    }
+
+    #[inline]
     fn read(
         &mut self,
         lines: &mut Lines<'_>,

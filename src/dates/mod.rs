@@ -55,6 +55,12 @@ pub fn readings(date: &str) -> Result<Vec<Reading>, Error> {
 /// # Ok::<(), unriddle::Error>(())
 /// ```
 pub fn decode<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<Vec<Reading>, Error>> {
+    open_batch(reader)
+}
+
+/// As [`decode`], for a caller who has threads.
+#[doc(hidden)]
+pub fn open_batch<'r>(reader: impl Read + 'r) -> Batch<'r, batch::Dates> {
     Batch::open(reader, batch::Dates::default())
 }
 

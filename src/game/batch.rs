@@ -36,6 +36,11 @@ impl Records for Positions {
         syntax::numbers(line, &mut self.numbers).is_ok()
     }
 
+    /// A lone number may be a size, whose numbers follow.
+    fn ends_record(line: &[u8]) -> bool {
+        line == b"0" || line.iter().any(u8::is_ascii_whitespace)
+    }
+
     #[inline]
     fn read(
         &mut self,

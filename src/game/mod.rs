@@ -52,8 +52,6 @@ pub fn solve<'r>(reader: impl Read + 'r) -> impl Iterator<Item = Result<NumberSe
 
 /// As [`solve`], but each answer comes with its position.
 #[doc(hidden)]
-pub fn solve_with_positions<'r>(
-    reader: impl Read + 'r,
-) -> impl Iterator<Item = Result<batch::Solved, Error>> {
+pub fn solve_with_positions<'r>(reader: impl Read + 'r) -> Batch<'r, batch::Positions> {
     Batch::open(reader, batch::Positions::default())
 }

@@ -1,42 +1,12 @@
 //! A count, then that many records: the frame of all three puzzles' input.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use super::count::{self, Count};
-use super::{Line, LineBuf, Lines};
+use super::pieces::{self, Print, Write};
+pub use super::records::{Records, Step};
+use super::{LineBuf, Lines};
 use crate::{Error, limits};
-
-/// One puzzle's way to read the records of a batch.
-pub trait Records {
-    type Record;
-
-    /// What a record is called, in the singular.
-    const NOUN: &str;
-    /// Help for an empty input.
-    const EXAMPLE: &str;
-    const COUNT_IS_OPTIONAL: bool = false;
-
-    /// Whether a first line that is no count is the start of a record.
-    fn starts_record(&mut self, line: Line<'_>) -> bool;
-
-    /// Reads the next record. An `Err` ends the batch, unlike a malformed record.
-    ///
-    /// Where `start` is given, it is set to the record's first line.
-    fn read(
-        &mut self,
-        lines: &mut Lines<'_>,
-        start: Option<&mut LineBuf>,
-    ) -> Result<Step<Self::Record>, Error>;
-}
-
-/// What [`Records::read`] found.
-pub enum Step<T> {
-    /// One record, well formed or not.
-    Record(Result<T, Error>),
-    /// Malformed input that may be no record or several, so the count can no longer be checked.
-    Unframed(Error),
-    End,
-}
 
 /// The records of a stream, and its errors, in order.
 ///
@@ -49,6 +19,8 @@ pub struct Batch<'r, R> {
     count: Option<Count>,
     found: u64,
     first_extra: LineBuf,
+    /// Whether the rest must be read record by record, as it has an error to locate.
+    is_serial: bool,
 }
 
 impl<'r, R: Records> Batch<'r, R> {
@@ -60,6 +32,7 @@ impl<'r, R: Records> Batch<'r, R> {
             count: None,
             found: 0,
             first_extra: LineBuf::default(),
+            is_serial: false,
         };
         let lines = Lines::open(reader).and_then(|mut lines| {
             batch.opening_error = batch.read_count(&mut lines)?;
@@ -115,6 +88,39 @@ impl<'r, R: Records> Batch<'r, R> {
             skipped += line.text.len() as u64 + 1;
         }
         Ok(false)
+    }
+
+    /// Writes the answers of the sound records that have arrived, and never waits for more. Each of
+    /// `readers` gets a thread. The iterator goes on after those records.
+    pub fn answer_arrived(
+        &mut self,
+        readers: &mut [R],
+        print: Print<'_, R::Record>,
+        write: Write<'_>,
+    ) -> io::Result<()>
+    where
+        R: Send,
+    {
+        let is_sound = self.opening_error.is_none() && !self.is_serial;
+        let (Some(lines), Some(count), true) = (&mut self.lines, &self.count, is_sound) else {
+            return Ok(());
+        };
+        let most = count.value().saturating_sub(self.found);
+        let answered = pieces::answer(lines.arrived(), most, readers, print, write)?;
+        lines.pass(answered.bytes, answered.lines);
+        self.found += answered.records;
+        // Records that cannot be cut apart, as with CR for a line break, are not tried again and again.
+        self.is_serial = answered.is_stopped || lines.arrived().len() > pieces::PIECE_BYTES;
+        Ok(())
+    }
+
+    /// Whether the next record may not have arrived in full.
+    pub fn may_wait(&mut self) -> bool {
+        let is_end =
+            |line: &[u8]| !line.trim_ascii().is_empty() && R::ends_record(line.trim_ascii());
+        let arrived = self.lines.as_mut().map_or(&[][..], Lines::arrived);
+        let mut lines = arrived.split_inclusive(|byte| b"\r\n".contains(byte));
+        !lines.any(|line| matches!(line, [.., b'\r' | b'\n']) && is_end(line))
     }
 
     fn count_mismatch(&self) -> Option<Error> {

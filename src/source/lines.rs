@@ -10,7 +10,8 @@ use super::{Line, Span};
 use crate::report::{Code, size};
 use crate::{Error, limits};
 
-const BLOCK_BYTES: usize = 64 << 10;
+/// Enough to give several threads some work.
+const BLOCK_BYTES: usize = 256 << 10;
 
 /// The lines of a stream, in UTF-8, in memory that grows only with the longest line.
 ///
@@ -44,17 +45,45 @@ impl<'r> Lines<'r> {
                 Box::new(head.chain(reader))
             }
         };
-        Ok(Self {
+        Ok(Self::new(reader, Vec::new()))
+    }
+
+    /// The lines of a text that [`Self::arrived`] gave.
+    pub fn of(text: &[u8]) -> Self {
+        Self { ended: true, ..Self::new(Box::new(std::io::empty()), text.to_vec()) }
+    }
+
+    fn new(reader: Box<dyn Read + 'r>, buffer: Vec<u8>) -> Self {
+        Self {
             reader,
-            buffer: vec![0; BLOCK_BYTES],
-            unread: 0..0,
+            unread: 0..buffer.len(),
+            all_ascii: buffer.is_ascii(),
+            buffer,
             current: 0..0,
             number: 0,
-            all_ascii: true,
             after_carriage_return: false,
             put_back: false,
             ended: false,
-        })
+        }
+    }
+
+    /// How many have been returned or passed.
+    pub fn count(&self) -> u64 {
+        self.number
+    }
+
+    /// What follows the last line, as far as it has been read from the stream.
+    pub fn arrived(&mut self) -> &[u8] {
+        if self.after_carriage_return && self.buffer[self.unread.clone()].starts_with(b"\n") {
+            (self.after_carriage_return, self.unread.start) = (false, self.unread.start + 1);
+        }
+        if self.put_back { &[] } else { &self.buffer[self.unread.clone()] }
+    }
+
+    /// Passes over the start of what has [arrived](Self::arrived), which is so many whole lines.
+    pub fn pass(&mut self, bytes: usize, lines: u64) {
+        self.after_carriage_return &= bytes == 0;
+        (self.unread.start, self.number) = (self.unread.start + bytes, self.number + lines);
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, Error> {

@@ -6,6 +6,8 @@ mod count;
 pub mod encoding;
 mod lines;
 pub mod parse;
+pub mod pieces;
+mod records;
 
 pub use character::Character;
 pub use lines::{Lines, cleaned, typed_lines};

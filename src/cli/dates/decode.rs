@@ -1,10 +1,8 @@
 //! `unriddle dates decode`
 
-use std::io::Write;
-
 use clap::Args;
 
-use crate::cli::batch::{NONE, print_answers};
+use crate::cli::batch::{NONE, print_batch};
 use crate::cli::input::InputArg;
 use crate::cli::reporter::Reporter;
 use crate::{Error, dates};
@@ -23,15 +21,16 @@ pub struct Decode {
 impl Decode {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         let input = self.input.open("a count, then one date a line", reporter)?;
-        print_answers(dates::decode(&input), &input, reporter, |out, readings| {
+        print_batch(dates::open_batch(&input), &input, reporter, &|out, readings| {
             if readings.is_empty() {
-                writeln!(out, "{NONE}")?;
+                out.extend_from_slice(NONE.as_bytes());
+                out.push(b'\n');
             }
             for reading in readings {
-                out.write_all(itoa::Buffer::new().format(reading.days()).as_bytes())?;
-                out.write_all(b"\n")?;
+                out.extend_from_slice(itoa::Buffer::new().format(reading.days()).as_bytes());
+                out.push(b'\n');
             }
-            out.write_all(b"\n")
+            out.push(b'\n');
         })
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::finding::Finding;
 use super::text;
-use crate::cli::batch::{NONE, print_answers};
+use crate::cli::batch::{NONE, print_answers, print_batch};
 use crate::cli::input::{Input, InputArg};
 use crate::cli::reporter::Reporter;
 use crate::game::Position;
@@ -44,18 +44,16 @@ impl Solve {
         if self.explain {
             return explain(&input, reporter);
         }
-        print_answers(game::solve_with_positions(&input), &input, reporter, |out, solved| {
-            let moves = solved.winning;
-            if moves.is_empty() {
-                out.write_all(NONE.as_bytes())?;
+        print_batch(game::solve_with_positions(&input), &input, reporter, &|out, solved| {
+            for number in solved.winning.iter() {
+                out.extend((number >= 10).then_some(b'0' + (number / 10) as u8));
+                out.extend_from_slice(&[b'0' + (number % 10) as u8, b' ']);
             }
-            for (index, number) in moves.iter().enumerate() {
-                if index > 0 {
-                    out.write_all(b" ")?;
-                }
-                out.write_all(itoa::Buffer::new().format(number).as_bytes())?;
+            match solved.winning.is_empty() {
+                true => out.extend_from_slice(NONE.as_bytes()),
+                false => _ = out.pop(),
             }
-            out.write_all(b"\n")
+            out.push(b'\n');
         })
     }
 }
