@@ -46,8 +46,9 @@ impl Years {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
     }
 
+    #[inline(always)]
     pub(crate) fn contains(self, year: i16) -> bool {
-        (self.first..=self.last).contains(&year)
+        (self.first <= year) & (year <= self.last)
     }
 
     /// The years in this range whose last two digits are `ending`, earliest first.

@@ -288,7 +288,7 @@ impl<'a> CellList<'a> {
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.cells.clear();
         self.breaks.clear();
         (self.rows, self.rows_in_field, self.row_bits) = (0, None, Need::Nothing as u8);

@@ -55,3 +55,8 @@ pub fn plain(text: &[u8]) -> Cow<'_, [u8]> {
 
 /// No date has more bytes, so longer text is not even parsed.
 pub const LONGEST: usize = 128;
+
+/// How many runs of digits `text` has.
+pub fn count_numbers(text: &[u8]) -> usize {
+    text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count()
+}

@@ -6,11 +6,11 @@ pub mod fault;
 pub mod names;
 pub mod syntax;
 
-use self::ast::{Cell, Form, NearMiss, Pieces, UnreadClock};
+use self::ast::{Cell, Form, NearMiss, Pieces};
+use self::characters::count_numbers;
 pub use self::characters::{LONGEST, with_ascii_digits};
 use self::fault::{Fault, FaultKind};
 use crate::source::cleaned;
-use crate::source::parse::Text;
 
 /// The last is the end-of-file mark that old Windows programs append.
 const MISSING: [&str; 19] = [
@@ -38,8 +38,8 @@ pub fn parse_prefix(text: &[u8]) -> Option<Cell> {
 /// The dates in `text`, if it is a period, or has a clock that is not understood. `whole` is what
 /// [`parse`] has made of it.
 pub fn pieces(text: &[u8], whole: Option<&Cell>) -> Option<Pieces> {
-    // Six digits are the fewest of a date with a clock. A cell of text seldom has them.
-    if text.len() > LONGEST || text.iter().filter(|byte| byte.is_ascii_digit()).count() < 6 {
+    // A date with a clock has at least three numbers. Other cells seldom have.
+    if text.len() > LONGEST || count_numbers(text) < 3 {
         return None;
     }
     let plain = characters::plain(text);
@@ -53,9 +53,10 @@ pub fn pieces(text: &[u8], whole: Option<&Cell>) -> Option<Pieces> {
 }
 
 /// The clock at the start of `text`, with the words around it, whatever they mean.
-#[doc(hidden)]
-pub fn unread_clock(text: &[u8]) -> Option<UnreadClock> {
-    syntax::unread_clock(Text::new(&characters::plain(text))).ok().map(|(_, clock)| clock)
+#[cfg(feature = "text")]
+pub fn unread_clock(text: &[u8]) -> Option<ast::UnreadClock> {
+    let plain = characters::plain(text);
+    syntax::unread_clock(crate::source::parse::Text::new(&plain)).ok().map(|(_, clock)| clock)
 }
 
 /// Why `text`, which is not read as a date, looks like one. `None` if it does not.
@@ -134,8 +135,6 @@ impl Look {
                 }
             }
             _ => {
-                let numbers =
-                    text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
                 // A name may have digits and colons after its first word: `Time, GMT+02:00`.
                 let mut words = text.split(|byte| b" ,(".contains(byte));
                 let is_name = words.next().is_some_and(|word| {
@@ -143,7 +142,7 @@ impl Look {
                 });
                 match near_miss(text) {
                     Some(NearMiss::MoreText) => Self::NearDate,
-                    _ if has_letters && (digits < 4 || numbers.count() < 2) => Self::Word,
+                    _ if has_letters && (digits < 4 || count_numbers(text) < 2) => Self::Word,
                     None if is_name && words.all(|word| near_miss(word).is_none()) => Self::Word,
                     _ => Self::Other,
                 }

@@ -33,11 +33,16 @@ pub struct Parser {
     reader: SelectedReader,
     groups: Vec<GroupPlan>,
     year_column: Option<usize>,
+    /// The first of the 100 years that open years lie in, if a cell's digits alone give its date.
+    quick_years: Option<i16>,
 }
 
 impl Parser {
     pub(super) fn new(plan: Plan) -> Self {
+        let is_plain = plan.selection.options.switches.is_empty()
+            && plan.groups.iter().all(|group| !group.has_year_column && !group.is_unswapped);
         Self {
+            quick_years: plan.groups.first().filter(|_| is_plain).map(|group| group.first_year),
             reader: SelectedReader::new(plan.selection),
             groups: plan.groups,
             year_column: plan.year_column,
@@ -91,28 +96,22 @@ impl Parser {
     /// ```
     #[inline]
     pub fn parse_with_year(&mut self, text: &str, year: &str) -> Result<Option<Value>, Fault> {
-        if let Some((value, _)) = self.read_usual(text.as_bytes()) {
-            return Ok(Some(value));
-        }
-        match self.read(text.as_bytes(), || year.as_bytes()) {
-            Some((value, _)) => Ok(Some(value)),
-            None => self.fault(text.as_bytes()).map_or(Ok(None), Err),
+        match self.read_quickly(text.as_bytes()) {
+            Some(value) => Ok(Some(value)),
+            None => match self.read(text.as_bytes(), || year.as_bytes()) {
+                Some((value, _)) => Ok(Some(value)),
+                None => self.fault(text.as_bytes()).map_or(Ok(None), Err),
+            },
         }
     }
 
-    /// Like [`Self::read`], but quicker. It reads most cells of most columns, and leaves the rest.
+    /// Reads most cells of most columns, and leaves the rest to [`Self::parse`].
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn read_usual(&mut self, text: &[u8]) -> Option<(Value, [u8; 2])> {
-        let (template, rules) = self.reader.reader.known(text)?;
-        let variant = template.variants.first()?;
-        let plan = self.groups.get(variant.group? as usize)?;
-        let is_unusual = !rules.options.switches.is_empty() || !template.zone_name.is_empty();
-        if plan.has_year_column || plan.is_unswapped || is_unusual {
-            return None;
-        }
-        let (fit, time) = variant.read_usual(text, rules, plan.order)?;
-        let is_month = variant.format.spelling == Spelling::Month;
-        Some((Value { date: fit.date(plan.first_year)?, time, is_month }, template.margins))
+    pub fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
+        let (first_year, (quick, rules)) = (self.quick_years?, self.reader.reader.quick(text)?);
+        let (date, time) = (quick.date(text, rules)?.date(first_year)?, quick.time(text)?);
+        Some(Value { date, time, is_month: quick.format.spelling == Spelling::Month })
     }
 
     /// The value of a cell that is a date, and how many bytes stand before and after it in `text`.

@@ -1,10 +1,7 @@
 //! Finds the ends of fields 64 bytes at a time, as a set of bits for each block.
 
-use wide::u8x16;
-
 use super::delimiter::Delimiter;
-
-const BLOCK: usize = 64;
+use super::machine::{BLOCK, Find, Portable};
 
 /// The delimiters and line breaks outside quotes in one block. Bit n stands for its byte n.
 #[derive(Clone, Copy, Default)]
@@ -15,7 +12,8 @@ pub struct Block {
     pub line_breaks: u64,
 }
 
-pub struct Blocks<'a> {
+pub struct Blocks<'a, F = Portable> {
+    finder: F,
     text: &'a [u8],
     delimiter: Delimiter,
     start: usize,
@@ -27,10 +25,10 @@ pub struct Blocks<'a> {
     pub has_quoted_break: bool,
 }
 
-impl<'a> Blocks<'a> {
-    #[inline]
-    pub fn new(text: &'a [u8], delimiter: Delimiter) -> Self {
-        Self { text, delimiter, start: 0, quoted: 0, may_open: 1, has_quoted_break: false }
+impl<'a, F: Find> Blocks<'a, F> {
+    #[inline(always)]
+    pub fn new(text: &'a [u8], delimiter: Delimiter, finder: F) -> Self {
+        Self { finder, text, delimiter, start: 0, quoted: 0, may_open: 1, has_quoted_break: false }
     }
 
     /// Whether the blocks so far end within quotes.
@@ -60,15 +58,15 @@ impl<'a> Blocks<'a> {
     }
 }
 
-impl Iterator for Blocks<'_> {
+impl<F: Find> Iterator for Blocks<'_, F> {
     type Item = Block;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Block> {
         let rest = self.text.get(self.start..).filter(|rest| !rest.is_empty())?;
         let [delimiters, line_breaks, quotes] = match rest.first_chunk() {
-            Some(block) => find(block, self.delimiter),
-            None => find(&filled(rest), self.delimiter),
+            Some(block) => self.finder.find(block, self.delimiter),
+            None => self.finder.find(&filled(rest), self.delimiter),
         };
         let ends = delimiters | line_breaks;
         let (quoted, quotes) =
@@ -84,20 +82,6 @@ impl Iterator for Blocks<'_> {
         self.start += BLOCK;
         Some(block)
     }
-}
-
-/// The delimiters, the line breaks and the quotes.
-#[inline(always)]
-fn find(block: &[u8; BLOCK], delimiter: Delimiter) -> [u64; 3] {
-    let mut bits = [0; 3];
-    for (index, &lane) in block.as_chunks::<16>().0.iter().enumerate() {
-        let is = |byte| u8x16::from_array(lane).simd_eq(u8x16::splat(byte));
-        for (bits, found) in bits.iter_mut().zip([is(delimiter.0), is(b'\n') | is(b'\r'), is(b'"')])
-        {
-            *bits |= u64::from(found.to_bitmask()) << (16 * index);
-        }
-    }
-    bits
 }
 
 #[cold]

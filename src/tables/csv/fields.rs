@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::blocks::{Block, Blocks};
 use super::delimiter::Delimiter;
+use super::machine::{self, Find, Portable, Scan};
 
 /// The column and the extent of each field of some rows, quotes included.
 ///
@@ -24,7 +25,7 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     #[inline]
     pub fn new(rows: &'a [u8], delimiter: Delimiter) -> Self {
-        let blocks = Blocks::new(rows, delimiter);
+        let blocks = Blocks::new(rows, delimiter, Portable);
         Self { rows, blocks, block: Block::default(), column: 0, start: 0 }
     }
 
@@ -133,23 +134,38 @@ pub enum BadQuote {
 pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usize, BadQuote> {
     // A CR at the very end may be half of a CRLF.
     let text = text.strip_suffix(b"\r").filter(|_| !is_all).unwrap_or(text);
-    let mut last_break = None;
+    let last_break;
     if memchr::memchr(b'"', text).is_none() {
         last_break = memchr::memrchr2(b'\n', b'\r', text);
     } else {
-        let mut blocks = Blocks::new(text, delimiter);
-        for Block { start, line_breaks, .. } in &mut blocks {
-            last_break = line_breaks.checked_ilog2().map(|bit| start + bit as usize).or(last_break);
-        }
-        if blocks.has_quoted_break {
+        let (has_quoted_break, is_in_quotes);
+        (last_break, has_quoted_break, is_in_quotes) = machine::run(LastBreak(text, delimiter));
+        if has_quoted_break {
             multiline(text, delimiter).try_for_each(|field| check_close(text, field))?;
         }
-        if is_all && blocks.is_in_quotes() {
+        if is_all && is_in_quotes {
             let start = Fields::new(text, delimiter).last().map_or(0, |(_, field)| field.start);
             return Err(BadQuote::Unclosed { open: opening_quote(text, start) });
         }
     }
     Ok(if is_all { text.len() } else { last_break.map_or(0, |at| at + 1) })
+}
+
+/// Finds the last line break outside quotes, whether any is inside, and whether the text ends inside.
+struct LastBreak<'a>(&'a [u8], Delimiter);
+
+impl Scan for LastBreak<'_> {
+    type Output = (Option<usize>, bool, bool);
+
+    #[inline(always)]
+    fn run(self, finder: impl Find) -> Self::Output {
+        let (mut blocks, mut last) = (Blocks::new(self.0, self.1, finder), Block::default());
+        for block in &mut blocks {
+            last = if block.line_breaks == 0 { last } else { block };
+        }
+        let last_break = last.line_breaks.checked_ilog2().map(|bit| last.start + bit as usize);
+        (last_break, blocks.has_quoted_break, blocks.is_in_quotes())
+    }
 }
 
 fn opening_quote(text: &[u8], field_start: usize) -> usize {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::delimiter::is_line_break;
+use super::even_rows::{self, Rows};
 use super::fields::{self, Fields};
 use super::section::Section;
 use super::{Csv, errors};
@@ -19,6 +20,46 @@ impl Csv {
         columns: &Columns,
         cells: &mut CellList<'_>,
     ) -> Result<(), Malformed> {
+        let has_quoted_break = match self.split_even_rows(chunk.bytes, section, cells) {
+            Some(has_quoted_break) => has_quoted_break,
+            None => {
+                cells.clear();
+                self.split_any_rows(chunk, section, columns, cells)?
+            }
+        };
+        if has_quoted_break {
+            cells.rows_in_field = fields::multiline(chunk.bytes, self.delimiter)
+                .find(|field| self.has_rows(&chunk.bytes[field.clone()], section))
+                .map(|field| field.start);
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::split_any_rows`], but it gives up at a row that is blank or has another width.
+    fn split_even_rows(
+        &self,
+        bytes: &[u8],
+        section: &Section,
+        cells: &mut CellList<'_>,
+    ) -> Option<bool> {
+        let places = |is_needed: fn(Need) -> bool| {
+            let all = section.ids.iter().copied().enumerate();
+            Vec::from_iter(all.filter(|&(_, id)| is_needed(cells.need(id))))
+        };
+        let places = [places(|need| need == Need::All), places(|need| need != Need::Nothing)];
+        let first_dated = *section.dated.first()?;
+        let mut rows = EvenRows { csv: self, bytes, places, first_dated, row_before: 0, cells };
+        even_rows::split(bytes, self.delimiter, section.ids.len(), &mut rows)
+    }
+
+    /// Returns whether a line break has stood within quotes.
+    fn split_any_rows(
+        &self,
+        chunk: Chunk<'_>,
+        section: &Section,
+        columns: &Columns,
+        cells: &mut CellList<'_>,
+    ) -> Result<bool, Malformed> {
         let (bytes, first_dated) = (chunk.bytes, section.dated.first().copied());
         let needs: Vec<Need> = section.ids.iter().map(|&id| cells.need(id)).collect();
         // The ids of the fields that the header lacks.
@@ -55,22 +96,13 @@ impl Csv {
                 None => return Err(errors::too_many_columns(chunk.offset, field.start)),
             };
             let text = fields::content(bytes, field);
-            // A word where the dates are may be the header of another table.
-            if bytes.get(text.start).is_some_and(|&byte| byte > b'9')
-                && Some(place) == first_dated
-                && !bytes[text.clone()].iter().any(u8::is_ascii_digit)
-            {
+            if Some(place) == first_dated && is_word(&bytes[text.start..], text.len()) {
                 self.note_header(bytes, [row_before, row], cells);
             }
             cells.cells.push(cell_at(column, row, text));
         }
-        if fields.has_quoted_break() {
-            cells.rows_in_field = fields::multiline(bytes, self.delimiter)
-                .find(|field| self.has_rows(&bytes[field.clone()], section))
-                .map(|field| field.start);
-        }
         cells.breaks.extend(gap.filter(|_| !chunk.is_last));
-        Ok(())
+        Ok(fields.has_quoted_break())
     }
 
     /// Has a table looked for at the second of two `rows`, unless a number stands in it. The first
@@ -154,6 +186,46 @@ impl Csv {
     }
 }
 
+struct EvenRows<'a, 'n> {
+    csv: &'a Csv,
+    bytes: &'a [u8],
+    /// Each place that is needed, with its id: in every row, and in one that is sampled.
+    places: [Vec<(usize, u32)>; 2],
+    first_dated: usize,
+    row_before: usize,
+    cells: &'a mut CellList<'n>,
+}
+
+impl Rows for EvenRows<'_, '_> {
+    #[inline(always)]
+    fn add(&mut self, row: usize, ends: &[u32]) -> Option<()> {
+        // One that is no longer than its delimiters is blank.
+        (*ends.last()? as usize >= row + ends.len()).then_some(())?;
+        self.cells.start_row();
+        for &(place, column) in &self.places[usize::from(self.cells.meets(Need::Sample))] {
+            let start = ends.get(place.wrapping_sub(1)).map_or(row, |&end| end as usize + 1);
+            let field = start..ends[place] as usize;
+            if !field.is_empty() {
+                let text = fields::content(self.bytes, field);
+                if place == self.first_dated && is_word(&self.bytes[text.start..], text.len()) {
+                    self.csv.note_header(self.bytes, [self.row_before, row], self.cells);
+                }
+                self.cells.cells.push(cell_at(column, row, text));
+            }
+        }
+        self.row_before = row;
+        Some(())
+    }
+}
+
+/// Whether the first `length` of `bytes` are a word. Where the dates are, that may be the header of
+/// another table.
+#[inline(always)]
+fn is_word(bytes: &[u8], length: usize) -> bool {
+    bytes.first().is_some_and(|&byte| byte > b'9')
+        && !bytes[..length].iter().any(u8::is_ascii_digit)
+}
+
 #[inline(never)]
 fn id_past_header(place: usize, section: &Section, columns: &Columns, known: &mut Vec<u32>) -> u32 {
     let unknown = section.ids.len() + known.len()..=place;
@@ -169,5 +241,56 @@ fn cell_at(column: u32, row: usize, text: Range<usize>) -> Cell {
         start: text.start as u32,
         end: text.end as u32,
         is_escaped: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tables::overrides::{FileSettings, Overrides};
+    use crate::tables::store::bytes::Bytes;
+    use crate::tables::store::{Store, Unpacking};
+
+    #[test]
+    fn even_rows_are_split_as_any_rows_are() {
+        let head = Bytes::Memory(b"id,paid,note\n1,25/03/2021,a\n".to_vec().into());
+        let store = Store::all(head, None, &Unpacking::default()).unwrap().remove(0);
+        let (file, columns) = (FileSettings::default(), Columns::default());
+        let overrides =
+            Overrides { file: &file, columns: &[], format: None, is_format_for_one: false };
+        let csv = Csv::open(&store, &overrides, &columns).ok().unwrap();
+        let values = ["", "7", "25/03/2021", " soon ", "\"a,\r\nb\"", "x\"y", " \"q\""];
+        let (mut random, mut even) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..400 {
+            let line_break = ["\n", "\r\n"][random.usize(..2)];
+            let mut text = String::new();
+            for _ in 0..random.usize(1..600) {
+                let odd = (random.usize(..1000) == 0)
+                    .then(|| ["\n", "\r", ",", "a,b\n"][random.usize(..4)]);
+                let [a, b, c] = [(); 3].map(|()| values[random.usize(..values.len())]);
+                text += &format!("{a},{b},{c}{}{line_break}", odd.unwrap_or_default());
+            }
+            let (bytes, encoding) = (text.as_bytes(), encoding_rs::UTF_8);
+            let chunk = Chunk {
+                bytes,
+                raw: bytes,
+                offset: 0,
+                body: 0,
+                is_last: false,
+                state: &[],
+                encoding,
+            };
+            let needs =
+                [(); 3].map(|()| [Need::All, Need::Sample, Need::Nothing][random.usize(..3)]);
+            let [mut short, mut general] = [(); 2].map(|()| CellList::new(&needs, Need::All));
+            let Some(found) = csv.split_even_rows(bytes, &csv.sections[0], &mut short) else {
+                continue;
+            };
+            let expected = csv.split_any_rows(chunk, &csv.sections[0], &columns, &mut general).ok();
+            let all = |list: &CellList<'_>| format!("{:?}", (&list.cells, &list.breaks, list.rows));
+            assert_eq!((Some(found), all(&short)), (expected, all(&general)), "{text:?}");
+            even += 1;
+        }
+        assert!((100..400).contains(&even), "{even}");
     }
 }

@@ -82,7 +82,10 @@ impl<'a> Changes<'a> {
         parser.seek(chunk.offset + u64::from(cell.start));
         let year =
             || beside(cells, index, *year_id).map_or(&[][..], |year| &chunk.raw[year.range()]);
-        if let Some((value, margins)) = parser.read_usual(text).or_else(|| parser.read(text, year))
+        if let Some((value, margins)) = parser
+            .read_quickly(text)
+            .map(|value| (value, [0, 0]))
+            .or_else(|| parser.read(text, year))
         {
             let has_names = inference.precision.with_zone_name.is_some();
             let change = match if has_names { parser.zone_name(text) } else { &[] } {

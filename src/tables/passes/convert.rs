@@ -107,21 +107,23 @@ impl Converter<'_> {
     /// written already. Returns the index of the first cell that it leaves, and the new `copied`.
     #[inline(never)]
     fn write_usual(&mut self, raw: &[u8], start: usize, mut copied: usize) -> (usize, usize) {
-        let cells = &self.cells.cells[start..];
-        for (index, cell) in cells.iter().enumerate() {
-            let Some(slot) = self.changes.slots[cell.column as usize] else { continue };
-            let parser = &mut self.changes.parsers[slot as usize];
-            // A cell that needs decoding has no known shape as it stands, and so is left.
-            let (false, Some((value, [0, 0]))) =
-                (cell.is_escaped, parser.read_usual(&raw[cell.range()]))
-            else {
-                return (start + index, copied);
-            };
-            append(&mut self.out, &raw[copied..], cell.start as usize - copied);
-            self.changes.rewriting.target.write(&mut self.out, value);
-            copied = cell.end as usize;
+        let (cells, target) = (&self.cells.cells[start..], self.changes.rewriting.target);
+        let (slots, parsers) = (&self.changes.slots[..], &mut self.changes.parsers[..]);
+        // As a local, its length can stay in a register.
+        let (mut out, mut count) = (std::mem::take(&mut self.out), 0);
+        for cell in cells {
+            if let Some(slot) = slots[cell.column as usize] {
+                // A cell that needs decoding has no known shape as it stands, and so is left.
+                let value = parsers[slot as usize].read_quickly(&raw[cell.range()]);
+                let (false, Some(value)) = (cell.is_escaped, value) else { break };
+                append(&mut out, &raw[copied..], cell.start as usize - copied);
+                target.write(&mut out, value);
+                copied = cell.end as usize;
+            }
+            count += 1;
         }
-        (start + cells.len(), copied)
+        self.out = out;
+        (start + count, copied)
     }
 
     /// Converts the cell at `index`, if there is one. Returns the new `copied`.

@@ -219,6 +219,26 @@ impl<'a> Gatherer<'a> {
         self.gathered.evidence[index] = evidence;
     }
 
+    /// Counts `cells` for as long as they are plain dates, and returns the rest.
+    #[inline(never)]
+    fn push_quickly<'c>(&mut self, chunk: Chunk<'_>, cells: &'c [Cell]) -> &'c [Cell] {
+        let (all, raw, offset) = (&mut self.gathered.evidence[..], chunk.raw, chunk.offset);
+        for (index, cell) in cells.iter().enumerate() {
+            let evidence = all.get_mut(cell.column as usize).and_then(Option::as_mut);
+            // A cell that needs decoding has no known shape as it stands, and so is left.
+            let (false, Some(evidence)) = (cell.is_escaped, evidence) else {
+                return &cells[index..];
+            };
+            if evidence
+                .push_quickly(&raw[cell.range()], offset + u64::from(cell.start), 1)
+                .is_none()
+            {
+                return &cells[index..];
+            }
+        }
+        &[]
+    }
+
     /// Counts each date within `cell` as a cell of its own.
     #[inline(never)]
     fn push_pieces(&mut self, chunk: Chunk<'_>, cell: Cell, text: &[u8]) {
@@ -252,7 +272,9 @@ impl<'a> Worker<'a> for Gatherer<'a> {
         let (mut buffer, mut last_non_data, mut non_data_rows) = (Vec::new(), None, 0);
         let starts_table = chunk.body > 0 && container.bodies()[chunk.body].start == chunk.offset;
         self.gathered.evidence.iter_mut().flatten().for_each(|own| own.interrupt(starts_table));
-        for &cell in &cells {
+        let mut rest = &cells[..];
+        while let Some((&cell, later)) = self.push_quickly(chunk, rest).split_first() {
+            rest = later;
             if self.is_known.get(cell.column as usize) != Some(&true) {
                 self.add_column(cell.column, starts_table);
             }

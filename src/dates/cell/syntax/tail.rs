@@ -12,6 +12,7 @@ use nom::sequence::{preceded, terminated};
 use super::time::fraction;
 use super::tokens::{Parsed, digits, is_letter, name, spaces, spaces1};
 use crate::dates::cell::ast::{Cell, Form, Pieces, UnreadClock};
+use crate::dates::cell::characters::count_numbers;
 use crate::source::Span;
 use crate::source::parse::{Located, Text, span_of};
 
@@ -32,6 +33,7 @@ fn period(text: &[u8], start: usize) -> Option<Pieces> {
     let may_end = |&at: &usize| text[at - 1] != b' ' && !text[at].is_ascii_alphanumeric();
     (start + 1..end).rev().filter(may_end).find_map(|at| {
         let first = Span::new(start, at);
+        (count_numbers(&text[at..end]) >= 2).then_some(())?;
         let from = stamp(text, first)?;
         let (rest, ()) = link(Text::new(&text[at..end])).ok()?;
         let second = Span::new(at + rest.at(), end);
@@ -55,13 +57,14 @@ fn date_alone(text: &[u8]) -> Option<Pieces> {
         let mut tail = (opt(char(',')), spaces1, unread_clock, eof);
         tail.parse(Text::new(&text[at..])).is_ok()
     };
-    let mut dates = (1..text.len()).filter(is_tail).map(|end| Span::new(0, end));
+    let ends = (1..text.len()).filter(|&at| b", ".contains(&text[at]));
+    let mut dates = ends.filter(is_tail).map(|end| Span::new(0, end));
     dates.find(|&date| stamp(text, date).is_some_and(|cell| cell.clock.is_none())).map(Pieces::Date)
 }
 
 /// The date of three parts that fills `span`.
 fn stamp(text: &[u8], span: Span) -> Option<Cell> {
-    let text = Some(&text[span.range()]).filter(|own| own.iter().any(u8::is_ascii_digit))?;
+    let text = Some(&text[span.range()]).filter(|own| count_numbers(own) >= 2)?;
     let cell = super::parse(text).ok()?;
     (matches!(cell.form, Form::Parts { .. }) && cell.span.len() == text.len()).then_some(cell)
 }

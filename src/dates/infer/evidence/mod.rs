@@ -15,6 +15,7 @@ use self::runs::{Runs, date_number};
 use self::witness::PushedCells;
 pub use self::witness::{Cells, Witness};
 use super::read::fit::{Fit, Rules};
+use super::read::quick::Quick;
 use super::read::{Found, Meaning, Reader};
 use super::{FaultKind, Incompatible, Options, Order};
 use crate::dates::cell::ast::Pieces;
@@ -152,8 +153,7 @@ impl Evidence {
         count: u64,
         is_apart: impl FnOnce(bool) -> bool,
     ) {
-        self.reader.seek(row);
-        if self.push_usual(PushedCells { input: self.input, row, text, count }).is_none() {
+        if self.push_quickly(text, row, count).is_none() {
             self.push_any(text, row, count, is_apart);
         }
     }
@@ -163,33 +163,24 @@ impl Evidence {
         self.reader.pieces(text, |_| {})
     }
 
-    /// Counts a cell of a known shape and within the known dates, in a column with one order left. That is most
-    /// cells of a long column. `None` leaves it to [`Self::push_any`].
+    /// Counts a cell of a known shape and within the known dates, in a column with one order left.
+    /// That is most cells of a long column. `None` leaves it to [`Self::push_unless`].
     #[inline(always)]
-    fn push_usual(&mut self, pushed: PushedCells<'_>) -> Option<()> {
-        let (template, rules) = self.reader.known(pushed.text)?;
-        let variant = template.variants.first().filter(|variant| variant.meaning.is_none())?;
-        let group = self.counts.groups.get_mut(variant.group? as usize)?;
-        let order = group.sole_order()?;
-        let (fit, time) = variant.read_usual(pushed.text, rules, order)?;
-        group.add_again(
-            order,
-            fit,
-            variant.usual_orders(pushed.text, rules, order, fit)?,
-            pushed,
-        )?;
-        let minute = time.map_or(0, |time| time.minute_of_day());
-        self.runs.push(
-            pushed,
-            date_number(variant.format, variant.written(pushed.text, rules, order, fit)),
-            minute,
-        );
+    pub(crate) fn push_quickly(&mut self, text: &[u8], row: u64, count: u64) -> Option<()> {
+        let (pushed, (quick, rules)) =
+            (PushedCells { input: self.input, row, text, count }, self.reader.quick(text)?);
+        let fit = quick.date(text, rules)?;
+        let minute = quick.time(text)?.map_or(0, |time| time.minute_of_day());
+        let (orders, written) = quick.orders(text, rules, fit)?;
+        self.counts.groups.get_mut(quick.group)?.add_again(quick.order(), fit, orders, pushed)?;
+        self.runs.push(pushed, quick.format_number | date_number(written), minute);
         Some(())
     }
 
     #[inline(never)]
     fn push_any(&mut self, text: &[u8], row: u64, count: u64, is_apart: impl FnOnce(bool) -> bool) {
         let pushed = PushedCells { input: self.input, row, text, count };
+        self.reader.seek(row);
         let counts = &mut self.counts;
         let Found { template, text, rules } = match self.reader.find(text, |_| {}) {
             Ok(found) => found,
@@ -215,10 +206,18 @@ impl Evidence {
             };
             counts.groups[group as usize].add(&dated, pushed);
             if !is_dated {
-                let written = variant.written(text, rules, Order::Ymd, dated.fit(Order::Ymd));
-                self.runs.push(pushed, date_number(variant.format, written), dated.minute());
+                let written = variant.written(text, rules, dated.fit(Order::Ymd));
+                self.runs.push(
+                    pushed,
+                    variant.format.number() | date_number(written),
+                    dated.minute(),
+                );
             }
             if variant.meaning.is_none() {
+                if index == 0 && template.quick.is_none() && rules.options.switches.is_empty() {
+                    let order = counts.groups[group as usize].sole_order();
+                    template.quick = order.and_then(|order| Quick::new(variant, order));
+                }
                 return;
             }
             is_dated = true;
@@ -233,8 +232,8 @@ impl Evidence {
             if let Some(variant) =
                 first.filter(|_| kind == Some(FaultKind::OtherOrder) && !may_be_non_data)
             {
-                let written = variant.written(text, rules, Order::Ymd, Fit::default());
-                self.runs.push(pushed, date_number(variant.format, written), 0);
+                let written = variant.written(text, rules, Fit::default());
+                self.runs.push(pushed, variant.format.number() | date_number(written), 0);
             }
             return counts.add_undated(kind, None, pushed, || {
                 may_be_non_data && is_apart(template.pieces.is_some())
@@ -368,5 +367,47 @@ impl InvalidCounts {
         own.witnesses.extend(self.witnesses.iter().cloned());
         own.witnesses.sort();
         own.witnesses.truncate(INVALID_WITNESSES);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dates::infer::Policy;
+
+    #[test]
+    fn the_short_way_counts_and_reads_as_the_general_one() {
+        let patterns = [
+            "%d/%m/%Y",
+            "%-m/%-d/%Y %-I:%M %p",
+            "%d.%m.%y",
+            "%y-%m-%d %T",
+            "%m/%d/%y",
+            "%F",
+            "%d %b %Y",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for pattern in patterns {
+            let options = Options { years: "1930..2029".parse().ok(), ..Options::new(2026) };
+            let (mut quick, mut general) = (Evidence::new(options.clone()), Evidence::new(options));
+            let mut moment = || jiff::Timestamp::from_second(random.i64(0..1 << 30)).unwrap();
+            let texts = Vec::from_iter((0..20_000).map(|_| moment().strftime(pattern).to_string()));
+            let mut taken = 0;
+            for (row, text) in (0..).zip(texts.iter().map(String::as_bytes)) {
+                match quick.push_quickly(text, row, 1) {
+                    Some(()) => taken += 1,
+                    None => quick.push_any(text, row, 1, |_| false),
+                }
+                general.push_any(text, row, 1, |_| false);
+            }
+            assert!(taken > 15_000 && quick.to_bytes() == general.to_bytes(), "{pattern}");
+            let mut parser = quick.finish().resolve(Policy::Proof).unwrap();
+            for text in texts.iter().map(String::as_bytes) {
+                let (value, _) = parser.read(text, || &[]).unwrap();
+                assert!(
+                    parser.read_quickly(text).map_or(value.date.day() == 29, |own| own == value)
+                );
+            }
+        }
     }
 }

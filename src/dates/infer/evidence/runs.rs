@@ -3,7 +3,6 @@
 
 use super::witness::{PushedCells, Witness};
 use crate::dates::infer::read::fit::Fit;
-use crate::dates::infer::{CellFormat, Spelling};
 use crate::limits;
 
 /// Neighbouring cells that have one date.
@@ -13,7 +12,7 @@ pub struct Run {
     pub row: u64,
     pub input: u32,
     pub rows: u32,
-    /// As [`date_number`] gives it.
+    /// Its [`date_number`], below the number of its format.
     pub date: u32,
     /// The minute of the day in its last cell.
     pub last_minute: u16,
@@ -23,17 +22,13 @@ pub struct Run {
     pub length: u8,
 }
 
-/// A number for the parts of a date as they are written, which neighbouring cells share if they
-/// have one date. Its low 16 bits differ between all dates within 64 years.
+/// A number of 28 bits for the parts of a date as they are written, which neighbouring cells share
+/// if they have one date. Its low 16 bits differ between all dates within 64 years.
 #[inline(always)]
-pub fn date_number(format: CellFormat, Fit { year, month, day }: Fit) -> u32 {
-    let [year, month, day] = [year.into(), month.into(), day.into()].map(|part: i32| part as u32);
+pub fn date_number(Fit { year, month, day }: Fit) -> u32 {
+    let (year, month, day) = (year as u32, month as u32, day as u32);
     let low = (year & 0x3FFF) << 10 | (month & 31) << 5 | day & 31;
-    let kind = if let Spelling::Separated(gap) = format.spelling { u32::from(gap) % 6 } else { 6 };
-    (2 * kind + u32::from(format.evident_order.is_some()) + 1) << 28
-        | (month >> 5 & 3) << 26
-        | (day >> 5 & 3) << 24
-        | low
+    (month >> 5 & 3) << 26 | (day >> 5 & 3) << 24 | low
 }
 
 impl Run {
@@ -41,6 +36,7 @@ impl Run {
         PushedCells { input: self.input, row: self.row, text, count: 1 }.witness()
     }
 
+    #[inline(always)]
     fn place(self) -> (u32, u64) {
         (self.input, self.row)
     }
@@ -152,23 +148,22 @@ impl Runs {
     fn thin_out(&mut self, end: usize) {
         let keeps_middle = self.most == limits::RUNS_AT_EACH_END;
         self.seen.resize(if keeps_middle { 1 << 10 } else { 0 }, 0);
-        let (tail, mut byte) =
-            (self.runs.len().saturating_sub(end).max(self.settled.0), self.settled.1);
-        for at in self.settled.0..tail {
-            let (run, (kept, bytes)) = (self.runs[at], self.settled);
-            let (word, bit) = (run.date as usize >> 6 & 0x3FF, 1 << (run.date & 63));
-            let is_new = self
-                .seen
-                .get_mut(word)
-                .is_some_and(|bits| std::mem::replace(bits, *bits | bit) & bit == 0);
-            let text = byte..byte + usize::from(run.length);
-            byte = text.end;
-            if kept < end || is_new {
-                self.runs[kept] = run;
-                self.settled = (kept + 1, bytes + text.len());
-                self.texts.copy_within(text, bytes);
+        let tail = self.runs.len().saturating_sub(end).max(self.settled.0);
+        let (runs, seen) = (&mut self.runs[..tail], &mut self.seen[..]);
+        let ((mut kept, mut bytes), mut byte) = (self.settled, self.settled.1);
+        for at in kept..tail {
+            let Run { date, length, .. } = runs[at];
+            let (word, bit) = (seen.get_mut(date as usize >> 6 & 0x3FF), 1 << (date & 63));
+            let new_word = word.filter(|bits| **bits & bit == 0);
+            byte += usize::from(length);
+            if kept < end || new_word.is_some() {
+                new_word.into_iter().for_each(|bits| *bits |= bit);
+                runs[kept] = runs[at];
+                self.texts.copy_within(byte - usize::from(length)..byte, bytes);
+                (kept, bytes) = (kept + 1, bytes + usize::from(length));
             }
         }
+        self.settled = (kept, bytes);
         self.has_gap |= self.settled.0 < tail;
         self.runs.drain(self.settled.0..tail);
         self.texts.drain(self.settled.1..byte);

@@ -16,20 +16,28 @@ pub fn propose(runs: &[Ways], trust: f64, price: impl Fn(usize) -> f64) -> Vec<b
     let mut costs = [0.0, 1e-6];
     // For each run and way, the way of the run before it.
     let mut before = vec![[false; 2]; runs.len()];
-    for (at, ways) in runs.iter().enumerate() {
-        let change = price(at);
-        costs = [0, 1].map(|way| {
-            let from = |last: usize| match (at.checked_sub(1).map(|at| runs[at][last]), ways[way]) {
-                (Some(None), _) | (_, None) => f64::INFINITY,
-                (None, _) => costs[way],
-                (Some(Some(from)), Some(to)) => {
-                    costs[last] + tariff(from, to) + if last == way { 0.0 } else { change }
-                }
-            };
-            let (first, second) = (from(0), from(1));
-            before[at][way] = second < first;
-            first.min(second)
-        });
+    let absent = |ways: &Ways| ways.map(|day| if day.is_some() { 0.0 } else { f64::INFINITY });
+    if let Some(first) = runs.first() {
+        costs = [costs[0] + absent(first)[0], costs[1] + absent(first)[1]];
+    }
+    for (at, pair) in (1..).zip(runs.windows(2)) {
+        let step = |last: usize, way: usize| match (pair[0][last], pair[1][way]) {
+            (Some(from), Some(to)) => tariff(from, to),
+            _ => f64::INFINITY,
+        };
+        // Most runs are the same in both ways, so most steps need not be priced four times.
+        let to = |way: usize| {
+            let first = step(0, way);
+            [first, if differs(&pair[0]) { step(1, way) } else { first }]
+        };
+        let (to_first, change) = (to(0), price(at));
+        let to_second = if differs(&pair[1]) { to(1) } else { to_first };
+        let from = [
+            (costs[0] + to_first[0], costs[1] + to_first[1] + change),
+            (costs[0] + to_second[0] + change, costs[1] + to_second[1]),
+        ];
+        before[at] = from.map(|(first, second)| second < first);
+        costs = from.map(|(first, second)| first.min(second));
     }
     let (mut is_second, mut taken) = (costs[1] < costs[0], vec![false; runs.len()]);
     for at in (0..runs.len()).rev() {

@@ -77,8 +77,7 @@ impl Fit {
     /// A number that sorts as it does.
     #[inline(always)]
     pub fn key(self) -> i32 {
-        let [high, low] = self.year.to_be_bytes();
-        i32::from_be_bytes([high, low, self.month as u8, self.day as u8])
+        i32::from(self.year) << 16 | i32::from(self.month as u8) << 8 | i32::from(self.day as u8)
     }
 
     /// With day and month exchanged, where a spreadsheet could do that.

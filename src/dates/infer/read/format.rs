@@ -46,6 +46,13 @@ pub enum Spelling {
 }
 
 impl CellFormat {
+    /// Four high bits, never all 0, that tell the usual formats apart.
+    pub(crate) fn number(self) -> u32 {
+        let kind =
+            if let Spelling::Separated(gap) = self.spelling { u32::from(gap) % 6 } else { 6 };
+        (2 * kind + u32::from(self.evident_order.is_some()) + 1) << 28
+    }
+
     /// The format of cells that have only one reading. It is filed under YMD.
     pub(crate) fn fixed(spelling: Spelling) -> Self {
         Self { spelling, evident_order: Some(Order::Ymd) }

@@ -10,6 +10,7 @@ pub mod fit;
 pub mod format;
 pub mod given;
 pub mod pattern;
+pub mod quick;
 pub mod selection;
 #[doc(hidden)]
 pub mod shapes;
@@ -19,6 +20,7 @@ pub mod variant;
 use bstr::ByteSlice;
 
 use self::fit::Rules;
+use self::quick::Quick;
 use self::shapes::Shapes;
 pub use self::template::Template;
 use self::variant::Style;
@@ -114,11 +116,10 @@ impl Reader {
         Some(if translated.len() == text.len() { pieces } else { pieces.map(in_text) })
     }
 
-    /// The template of `text`, if a cell of its shape has been read.
+    /// The short way to read `text`, if its shape has been given one.
     #[inline(always)]
-    pub fn known(&mut self, text: &[u8]) -> Option<(&Template, &Rules)> {
-        let index = self.shapes.find(text)?;
-        Some((self.shapes.get(index), &self.rules))
+    pub fn quick(&mut self, text: &[u8]) -> Option<(&Quick, &Rules)> {
+        Some((self.shapes.known(text)?.quick.as_ref()?, &self.rules))
     }
 
     /// `prepare` sees each template when it is made. A text that is plainly no date gets none.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::format::{CellFormat, Spelling};
+use super::quick::Quick;
 use super::{Dated, Found, Meaning, Reader, Template, Variant};
 use crate::dates::cell::ast::Pieces;
 use crate::dates::cell::fault::{Fault, FaultKind};
@@ -37,6 +38,10 @@ impl Selection {
             let group = self.group_of(variant.format).filter(|_| self.has_meaning(variant));
             variant.group = group.map(|group| group as u32);
             group.map(|group| variant.narrow(self.groups[group].1)).is_some()
+        });
+        let is_plain = template.margins == [0, 0] && template.zone_name.is_empty();
+        template.quick = template.variants.first().filter(|_| is_plain).and_then(|variant| {
+            Quick::new(variant, self.groups[variant.group? as usize].1.iter().next()?)
         });
     }
 }

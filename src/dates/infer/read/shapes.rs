@@ -75,6 +75,17 @@ impl<T> Shapes<T> {
         Some(self.last)
     }
 
+    #[inline(always)]
+    pub fn known(&mut self, text: &[u8]) -> Option<&T> {
+        let ends = ends(text)?;
+        let mut entry = self.entries.get(self.last)?;
+        if !entry.matches(text, ends) {
+            self.last = self.look_up(text, ends)?;
+            entry = &self.entries[self.last];
+        }
+        Some(&entry.value)
+    }
+
     #[inline(never)]
     fn look_up(&self, text: &[u8], ends: [u64; 2]) -> Option<usize> {
         let index = usize::from(*self.by_hash.get(&hash(text, ends))?);

@@ -4,6 +4,7 @@ use super::clock::ClockFields;
 use super::field::Field;
 use super::fit::{MINGUO_LAG, Rules};
 use super::format::{CellFormat, Spelling};
+use super::quick::Quick;
 use super::shapes::SHORTEST;
 use super::variant::{Numbers, Parts, Variant};
 use crate::dates::cell::ast::{Cell, Form, Part, Pieces};
@@ -28,6 +29,8 @@ pub struct Template {
     pub zone_name: Box<[u8]>,
     /// The dates within a cell that is not one date. It then has no variant.
     pub pieces: Option<Pieces>,
+    /// The short way to read the first variant. Whoever holds the reader sets it.
+    pub quick: Option<Quick>,
     /// The variants under the usual orders, if the options leave some of those out.
     pub(super) usual: Vec<Variant>,
 }
@@ -41,6 +44,7 @@ impl Template {
             margins: [0; 2],
             zone_name: Box::default(),
             pieces: None,
+            quick: None,
             usual: Vec::new(),
         };
         if let Some(given) = &options.format {
@@ -68,6 +72,7 @@ impl Template {
             margins: margins(&cell, text),
             zone_name: cell.zone_name.map(|name| text[name.range()].into()).unwrap_or_default(),
             pieces,
+            quick: None,
             usual: if is_narrowed { usual() } else { Vec::new() },
         }
     }

@@ -167,56 +167,12 @@ impl Variant {
         dated
     }
 
-    /// A quicker [`Self::read`] in one order: the date and the time of the usual cell. `None` if
-    /// `text` is no date in `order`, or if it takes the calendar to tell.
-    #[inline(always)]
-    pub fn read_usual(
-        &self,
-        text: &[u8],
-        rules: &Rules,
-        order: Order,
-    ) -> Option<(Fit, Option<Time>)> {
-        let (Numbers::Parts(each), 0) = (&self.numbers, self.weekdays) else { return None };
-        let fit = each.iter().find(|parts| parts.order == order)?.read(text, rules);
-        if !fit.may_exist() || fit.is_leap_day() {
-            return None;
-        }
-        let Some(clock) = &self.clock else { return Some((fit, None)) };
-        Some((fit, Some(clock.read(text).filter(|time| time.hour < 24 && time.second < 60)?)))
-    }
-
-    /// The orders that fit a cell which [`Self::read_usual`] has read as `fit` in `order`. `None` if it takes
-    /// the calendar to tell.
-    #[inline(always)]
-    pub fn usual_orders(
-        &self,
-        text: &[u8],
-        rules: &Rules,
-        order: Order,
-        fit: Fit,
-    ) -> Option<Orders> {
-        let Numbers::Parts(each) = &self.numbers else { return None };
-        let mut orders = Orders::only(order);
-        for parts in each {
-            if parts.order != order {
-                let fit = Some(parts.read_again(text, rules, order, fit))
-                    .filter(|fit| !fit.is_leap_day())?;
-                orders.0 |= u8::from(fit.may_exist()) << parts.order as u8;
-            }
-        }
-        Some(orders)
-    }
-
-    /// The parts of `text` in its first order, whether or not that fits. It is `fit` in `order`.
-    #[inline(always)]
-    pub fn written(&self, text: &[u8], rules: &Rules, order: Order, fit: Fit) -> Fit {
+    /// The parts of `text` in its first order, whether or not that fits. One without parts has only
+    /// the date that it was read as.
+    pub fn written(&self, text: &[u8], rules: &Rules, read_as: Fit) -> Fit {
         match &self.numbers {
-            Numbers::Parts(each) => match each.first() {
-                Some(first) if fit.day == 0 => first.read(text, rules),
-                Some(first) if first.order != order => first.read_again(text, rules, order, fit),
-                _ => fit,
-            },
-            _ => fit,
+            Numbers::Parts(each) => each.first().map_or(read_as, |first| first.read(text, rules)),
+            _ => read_as,
         }
     }
 
@@ -266,17 +222,6 @@ impl Variant {
 }
 
 impl Parts {
-    /// Like [`Self::read`], for a text that is `fit` in another `order`.
-    #[inline(always)]
-    fn read_again(&self, text: &[u8], rules: &Rules, order: Order, fit: Fit) -> Fit {
-        match (self.order, order) {
-            (Order::Dmy, Order::Mdy) | (Order::Mdy, Order::Dmy) => {
-                Fit { month: fit.day, day: fit.month, ..fit }
-            }
-            _ => self.read(text, rules),
-        }
-    }
-
     #[inline(always)]
     pub fn read(&self, text: &[u8], rules: &Rules) -> Fit {
         let written = u16::from(self.year[0].read(text)) * 100 + u16::from(self.year[1].read(text));
