@@ -42,6 +42,18 @@ INSTRUMENTS = {
     "fluid-saw": ("FluidR3_GM", 81),
     "fluid-clarinet": ("FluidR3_GM", 71),
     "fluid-guitar": ("FluidR3_GM", 24),
+    "fluid-violin": ("FluidR3_GM", 40),
+    "fluid-vibraphone": ("FluidR3_GM", 11),
+    "tim-trumpet": ("TimGM6mb", 56),
+    "tim-strings": ("TimGM6mb", 48),
+    # These are kept out of tuning.
+    "fluid-oboe": ("FluidR3_GM", 68),
+    "fluid-recorder": ("FluidR3_GM", 74),
+    "fluid-square": ("FluidR3_GM", 80),
+    "fluid-rhodes": ("FluidR3_GM", 4),
+    "tim-sax": ("TimGM6mb", 65),
+    "tim-cello": ("TimGM6mb", 42),
+    "tim-harpsichord": ("TimGM6mb", 6),
 }
 # The dots per inch, and what is done to the picture.
 SCANS = [(96, "plain"), (150, "plain"), (120, "jpeg"), (200, "tilted"), (96, "tinted")]

@@ -19,6 +19,12 @@ pub struct Sound {
     pub rate: f32,
 }
 
+impl Sound {
+    pub fn seconds(&self) -> f32 {
+        self.samples.len() as f32 / self.rate
+    }
+}
+
 pub fn decode(bytes: &[u8]) -> Result<Sound, Error> {
     // Some headers make symphonia's arithmetic overflow.
     panics::catch(|| samples(bytes)).unwrap_or_else(|| Err(damaged("its header is malformed")))
@@ -46,6 +52,8 @@ fn samples(bytes: &[u8]) -> Result<Sound, Error> {
     let step = (rate / LEAST_RATE).max(1);
     let (mut samples, mut packed, mut sum, mut frames) =
         (Vec::new(), Vec::<f32>::new(), 0.0, 0_u64);
+    // The energy so far of the channels together, and of each by itself.
+    let (mut mixed, mut apart) = (0.0, 0.0);
     loop {
         let packet = match format.next_packet() {
             Ok(Some(packet)) if packet.track_id != id => continue,
@@ -62,9 +70,18 @@ fn samples(bytes: &[u8]) -> Result<Sound, Error> {
         let decoded = decoder.decode(&packet).map_err(damaged)?;
         packed.resize(decoded.samples_interleaved(), 0.0);
         decoded.copy_to_slice_interleaved(&mut packed);
-        for frame in packed.chunks(decoded.spec().channels().count().max(1)) {
-            sum +=
-                frame.iter().filter(|it| it.is_finite()).map(|it| it.clamp(-1e6, 1e6)).sum::<f32>();
+        packed
+            .iter_mut()
+            .for_each(|it| *it = if it.is_finite() { it.clamp(-1e6, 1e6) } else { 0.0 });
+        let channels = decoded.spec().channels().count().max(1);
+        for frame in packed.chunks(channels) {
+            mixed += f64::from(frame.iter().sum::<f32>()).powi(2);
+            apart += frame.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>();
+        }
+        // Channels in opposite phase would cancel.
+        let used = if mixed < 0.05 * apart { 1 } else { channels };
+        for frame in packed.chunks(channels) {
+            sum += frame.iter().take(used).sum::<f32>();
             frames += 1;
             if frames.is_multiple_of(step.into()) {
                 samples.push(std::mem::take(&mut sum));

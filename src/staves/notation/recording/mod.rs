@@ -1,13 +1,18 @@
 //! Reads one voice from a WAV, MP3, FLAC or Ogg recording.
 //!
-//! [`file`] decodes the sound, [`onsets`] finds where something may start in it, [`tones`] keeps
-//! those that are notes and gives them pitches, and [`rhythm`] fits their times to a beat.
+//! [`file`] decodes the sound, and [`pitches`] follows the key that leads in it. [`onsets`] makes a
+//! [`tone`] of each new key, [`repeats`] splits those that are played again, [`releases`] finds
+//! their ends, and [`rhythm`] fits their times to a [`beat`].
 
+mod beat;
 mod file;
 mod onsets;
+mod pitches;
+mod releases;
+mod repeats;
 mod rhythm;
 mod spectrum;
-mod tones;
+mod tone;
 
 use crate::Error;
 use crate::report::Code;
@@ -19,8 +24,8 @@ const TYPE_THEM: &str = "type its notes as a list, as in `C4 F#4 r Bb4`, and giv
 
 pub fn read(bytes: &[u8]) -> Result<Melody, Error> {
     let sound = file::decode(bytes)?;
-    let tones = tones::find(&sound, &onsets::find(&sound));
-    let mixed = Vec::from_iter(tones.iter().filter(|tone| tone.is_mixed()));
+    let tones = onsets::find(&sound, &pitches::follow(&sound));
+    let mixed = Vec::from_iter(tones.iter().filter(|tone| tone.pitch.is_mixed));
     if let Some(first) = mixed.first().filter(|_| mixed.len() * 4 > tones.len()) {
         let message = "this is not one voice: several notes, or noises, sound at once";
         let error = SensedPlace::Seconds(first.start).error(Code::StavesVoices, message);
@@ -30,5 +35,7 @@ pub fn read(bytes: &[u8]) -> Result<Melody, Error> {
         let error = Error::new(Code::StavesNoNotes, "the recording has no notes");
         return Err(error.with_help("check that it is not silent").at_start());
     }
-    Ok(rhythm::melody(&rhythm::without_stray_repeats(tones)))
+    let mut tones = repeats::split(&sound, tones);
+    releases::shorten(&sound, &mut tones);
+    Ok(rhythm::melody(&tones))
 }

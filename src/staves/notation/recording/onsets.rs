@@ -1,88 +1,132 @@
-//! Finds the times at which some frequencies grow stronger, and follows the loudness.
+//! Decides which changes of the leading key are notes, and finds when each starts.
 
 use super::file::Sound;
-use super::spectrum::Analyser;
+use super::pitches::Lead;
+use super::spectrum::{Analyser, HOP, Harmonics, SHORT_FRAME, total};
+use super::tone::{HeardPitch, SHORTEST, Tone, most};
 
-/// The seconds from one frame to the next, and in one frame.
-pub const HOP: f32 = 0.01;
-const FRAME: f32 = 0.04;
+/// The seconds for which the note before may keep the lead, and by which a lead may come early.
+const LATEST_LEAD: f32 = 0.16;
+const EARLIEST_LEAD: f32 = 0.1;
 
-/// A frame is held against the one so many before it.
-const LAG: usize = 3;
+/// The part of the energy in its harmonics that is new in a note, at least.
+const LEAST_NEW: f32 = 0.15;
 
-/// The least part of a frame that is new at an onset, and the fewest frames between two onsets.
-const LEAST_NOVELTY: f32 = 0.035;
-const FEWEST_FRAMES: usize = 5;
+/// Below this part of the loudness of the note before it, a sound may be its echo.
+const ECHO: f32 = 0.2;
 
-/// Sound below this part of the loudest is silence.
-pub const SILENCE: f32 = 0.015;
+/// In so quiet a note, this part of the energy has not been heard of late.
+const UNHEARD: f32 = 0.6;
 
-pub struct Onsets {
-    /// In seconds, each with the part of its sound that is new.
-    pub times: Vec<(f32, f32)>,
-    /// The amplitude of each frame, as a part of the loudest.
-    loudness: Vec<f32>,
+const LEFT_OUT: &str = "a short or quiet note may start here, and is left out";
+
+/// How the harmonics of a key rise.
+struct Rise {
+    start: f32,
+    loudness: f32,
+    /// The part of their energy that was not there just before, and that was not there at all of late.
+    new: f32,
+    unheard: f32,
 }
 
-impl Onsets {
-    pub fn loudness(&self, seconds: f32) -> f32 {
-        let frame = (seconds / HOP).round() + LAG as f32;
-        if frame < 0.0 { 0.0 } else { self.loudness.get(frame as usize).copied().unwrap_or(0.0) }
-    }
-
-    pub fn loudest(&self, start: f32, end: f32) -> f32 {
-        self.between(start, end).fold(0.0, |most, it| it.1.max(most))
-    }
-
-    /// The loudness at each hop from `start` to `end`.
-    pub fn between(&self, start: f32, end: f32) -> impl Iterator<Item = (f32, f32)> + Clone {
-        let times = (0..=((end - start) / HOP) as usize).map(move |at| start + at as f32 * HOP);
-        times.map(|time| (time, self.loudness(time)))
-    }
-}
-
-pub fn find(sound: &Sound) -> Onsets {
-    let mut analyser = Analyser::new(sound, FRAME);
-    let frames = (sound.samples.len() as f32 / sound.rate / HOP) as usize + 2 * LAG;
-    let time = |frame: usize| (frame as f32 - LAG as f32) * HOP;
-    let (mut loudness, mut growth, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
-    let mut earlier: [Vec<f32>; LAG] = Default::default();
-    for frame in 0..frames {
-        let mut bins = analyser.amplitudes(time(frame) - FRAME / 2.0, FRAME);
-        // The first bins hold any constant offset.
-        bins[..2].fill(0.0);
-        loudness.push(bins.iter().map(|bin| bin * bin).sum::<f32>().sqrt());
-        let before = &earlier[frame % LAG];
-        // Vibrato moves a partial to the next bin, which is no new sound.
-        let near = |at: usize| {
-            before
-                .iter()
-                .skip(at.saturating_sub(1))
-                .take(3)
-                .fold(0.0, |most, &it| f32::max(most, it))
-        };
-        growth
-            .push(bins.iter().enumerate().map(|(at, bin)| (bin - near(at)).max(0.0)).sum::<f32>());
-        sizes.push(bins.iter().sum::<f32>());
-        earlier[frame % LAG] = bins;
-    }
-    let loudest = loudness.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-    loudness.iter_mut().for_each(|it| *it /= loudest);
-    let around =
-        |frame: usize| frame.saturating_sub(FEWEST_FRAMES)..(frame + FEWEST_FRAMES + 1).min(frames);
-    let most = |values: &[f32], frame: usize| {
-        values[around(frame)].iter().copied().fold(f32::MIN_POSITIVE, f32::max)
-    };
-    let mut times: Vec<(f32, f32)> = Vec::new();
-    for frame in (0..frames).filter(|&frame| growth[frame] >= most(&growth, frame)) {
-        let novelty = growth[frame] / most(&sizes, frame);
-        if novelty >= LEAST_NOVELTY && most(&loudness, frame) > SILENCE {
-            // A slow attack grows fastest well after it starts.
-            let rising = (frame.saturating_sub(FEWEST_FRAMES - 1)..=frame)
-                .rev()
-                .take_while(|&at| growth[at] > 0.5 * growth[frame]);
-            times.push((time(rising.last().unwrap_or(frame)).max(0.0), novelty));
+pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
+    let mut analyser = Analyser::new(sound, SHORT_FRAME);
+    let mut tones: Vec<Tone> = Vec::new();
+    // The loudness of the last tone, and how long it had the lead.
+    let (mut loudness, mut led) = (0.0, 0.0);
+    for lead in leads {
+        let Lead { end, pitch, .. } = *lead;
+        // The shortest leads are mostly the noise with which the next note starts.
+        let before = tones.iter().nth_back(usize::from(led < SHORTEST - HOP));
+        let mut rise_at = |start: f32| rise(&mut analyser, &Lead { start, ..*lead }, before);
+        let mut rise = rise_at(lead.start);
+        // The echo of a key may hold the lead through a rest, until that key is played again.
+        if rise.new < LEAST_NEW || rise.loudness < ECHO * loudness && rise.unheard < UNHEARD {
+            let later = (1_u16..).map(|it| lead.start + f32::from(it) * LATEST_LEAD);
+            let mut later = later.take_while(|&it| it < end).map(rise_at);
+            rise = later
+                .find(|it| it.unheard > UNHEARD && it.loudness > ECHO * loudness)
+                .unwrap_or(rise);
         }
+        let mut tone = Tone { start: rise.start, end, end_bounds: None, pitch, doubts: Vec::new() };
+        let leads_for = end - lead.start;
+        if let Some(last) = tones.last_mut() {
+            let is_loud = rise.loudness > ECHO * loudness;
+            // A step between low notes is too small to show as a rise.
+            let is_step = pitch.key < last.pitch.key + 12
+                && leads_for > SHORTEST
+                && !pitch.is_mixed
+                && rise.loudness > 0.55 * loudness;
+            let is_note = match is_loud {
+                true => rise.new > LEAST_NEW || is_step,
+                false => {
+                    rise.unheard > UNHEARD && !pitch.is_mixed && rise.loudness > 0.02 * loudness
+                }
+            };
+            if !is_note || last.pitch.key == pitch.key {
+                if last.pitch.key != pitch.key && !pitch.is_mixed && rise.unheard > 2.0 * LEAST_NEW
+                {
+                    last.doubts.push((rise.start, LEFT_OUT));
+                }
+                last.end = end;
+                continue;
+            }
+            if rise.start < last.start + SHORTEST {
+                // While a note swells, one of its harmonics may lead.
+                if rise.start > last.start + 2.5 * HOP && !last.pitch.is_mixed && !pitch.is_mixed {
+                    last.doubts.push((last.start, LEFT_OUT));
+                }
+                if (!pitch.is_mixed, leads_for) < (!last.pitch.is_mixed, led) {
+                    last.end = end;
+                    continue;
+                }
+                tone.doubts = std::mem::take(&mut last.doubts);
+                tones.pop();
+            }
+        }
+        if let Some(last) = tones.last_mut() {
+            last.end = tone.start;
+        }
+        (loudness, led) = (rise.loudness, leads_for);
+        tones.push(tone);
     }
-    Onsets { times, loudness }
+    tones
+}
+
+fn rise(analyser: &mut Analyser<'_>, lead: &Lead, last: Option<&Tone>) -> Rise {
+    /// The hops over which a rise is measured, to each side, and those that are looked at around it.
+    const SPAN: usize = 2;
+    const AROUND: usize = 12;
+    let hertz = lead.pitch.hertz;
+    let is_apart = |pitch: HeardPitch, index: usize| !pitch.covers(hertz * (index + 1) as f32);
+    let apart: [bool; 12] = std::array::from_fn(|at| last.is_none_or(|it| is_apart(it.pitch, at)));
+    let earliest = last.map_or(-EARLIEST_LEAD, |it| it.start - HOP);
+    let first = earliest.max(lead.start - LATEST_LEAD);
+    let hops = (((lead.start + EARLIEST_LEAD).min(lead.end) - first) / HOP) as usize;
+    let margin = AROUND as f32 * HOP;
+    let frames =
+        analyser.harmonics(hertz, first - margin, first + (hops + 1) as f32 * HOP + margin);
+    let growth = |at: usize| -> f32 {
+        // Harmonics that it shares with the last note rise when that one starts, too.
+        let is_later = first + (at - AROUND) as f32 * HOP > earliest + HOP + SHORTEST;
+        let pairs = frames[at + SPAN].iter().zip(frames[at - SPAN]).zip(apart);
+        let pairs = pairs.filter(|it| it.1 || is_later);
+        pairs.map(|((after, before), _)| (after.sqrt() - before.sqrt()).max(0.0)).sum()
+    };
+    let at = (AROUND..=AROUND + hops).max_by(|&a, &b| growth(a).total_cmp(&growth(b)));
+    let at = at.unwrap_or(AROUND);
+    let peaks = |frames: &[Harmonics]| -> Harmonics {
+        std::array::from_fn(|index| most(frames.iter().map(|frame| &frame[index])))
+    };
+    let after = peaks(&frames[at + 2 * SPAN..at + 8]);
+    let gained = |before: Harmonics| {
+        let gains: Harmonics = std::array::from_fn(|index| (after[index] - before[index]).max(0.0));
+        (total(&gains) / total(&after)).powi(2)
+    };
+    Rise {
+        start: (first + (at - AROUND) as f32 * HOP).max(0.0),
+        loudness: total(&after),
+        new: gained(frames[at - SPAN]),
+        unheard: gained(peaks(&frames[at - AROUND..at - SPAN])),
+    }
 }
