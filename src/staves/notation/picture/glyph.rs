@@ -14,6 +14,8 @@ pub enum Kind {
     /// With the pitch of the top line, as `Pitch::steps` counts.
     Clef(i32),
     Note(Head),
+    /// A small note.
+    Grace,
     /// Several heads on one stem.
     Chord,
     /// With how often a whole rest is halved.
@@ -21,11 +23,15 @@ pub enum Kind {
     /// With its semitones, and the row of the note that it alters.
     Accidental(i8, i32),
     Dot,
+    /// From one head to the next.
+    Tie,
     TimeSignature,
     BarLine,
     FinalBarLine,
     /// A mark that may move notes by an octave.
     Octave,
+    /// A number that may shorten the notes at it.
+    Tuplet,
     Unknown,
 }
 

@@ -22,6 +22,12 @@ const SHORTEST_STEM: i32 = px(2.1);
 const TWO_FLAGS: f32 = 1.15;
 const THREE_FLAGS: f32 = 2.05;
 
+/// The least darkness of a flag.
+const FLAG_INK: u8 = 90;
+
+/// A filled head with less than this part of the usual ink is that of a grace note.
+const SMALL: f32 = 0.78;
+
 #[derive(Clone, Copy)]
 struct Spot {
     x: i32,
@@ -74,11 +80,15 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
         }
     }
     let (mut glyphs, mut flags) = (Vec::new(), Vec::new());
+    let filled = Vec::from_iter(notes.iter().filter(|it| it.0.lightest >= FILLED));
+    let usual_ink = filled.get(filled.len() / 3).map_or(0.0, |it| it.0.spot.ink);
     for &(note, is_chord) in &notes {
         let head = head_of(strip, note, &mut flags);
         let is_chord = is_chord || is_stacked(&strip.glyphs, note.spot);
         let area = Area::around(note.spot.x, note.spot.y, px(0.65), px(0.55));
-        glyphs.push(Glyph { kind: if is_chord { Kind::Chord } else { Kind::Note(head) }, area });
+        let is_small = head.halvings > 1 && note.spot.ink < SMALL * usual_ink;
+        let kind = if is_chord { Kind::Chord } else { Kind::Note(head) };
+        glyphs.push(Glyph { kind: if is_small { Kind::Grace } else { kind }, area });
     }
     for &(Stemmed { spot, stem, .. }, _) in &notes {
         left.erase(Area::around(spot.x, spot.y, px(0.7), px(0.6)));
@@ -264,11 +274,12 @@ fn count_flags(
         let x = stem.x + side * by;
         let row = |from_tip: i32| stem.tip - stem.direction * from_tip;
         let mut ends: Option<(i32, i32)> = None;
-        for (first, last) in strip.glyphs.runs(x, (-3..room).map(row), 115) {
+        for (first, last) in strip.glyphs.runs(x, (-3..room).map(row), FLAG_INK) {
             let [first, last] = [first, last].map(|y| (stem.tip - y) * stem.direction);
             // An accidental may stand close to the stem, but does not touch it.
             let touches = |by: i32| {
-                (first - 4..=last).any(|at| strip.glyphs.at(stem.x + side * by, row(at)) >= 115)
+                (first - 4..=last)
+                    .any(|at| strip.glyphs.at(stem.x + side * by, row(at)) >= FLAG_INK)
             };
             if (ends.is_some() || touches(2) && touches(3))
                 && first <= ends.map_or(latest_start, |(_, end)| end + px(0.7))
@@ -309,7 +320,10 @@ fn is_whole_note(strip: &Strip, left: &Plane, spot: Spot) -> bool {
     let ink = |across: f32, down: f32, width: f32, height: f32| {
         left.mean(Area::around(spot.x + px(across), spot.y + px(down), px(width), px(height)))
     };
-    core(strip, spot, 0.82).is_some_and(|lightest| lightest <= HOLLOW)
+    // A whole rest, and the line below it, enclose some paper too.
+    let is_block = [-0.15, 0.0, 0.15].iter().any(|&down| ink(0.0, down, 0.4, 0.15) > 0.9);
+    !is_block
+        && core(strip, spot, 0.82).is_some_and(|lightest| lightest <= HOLLOW)
         && [-0.55, 0.55].iter().all(|&side| ink(side, 0.0, 0.1, 0.15) > 0.55)
         && [-0.9, 0.9].iter().all(|&end| ink(0.0, end, 0.75, 0.1) < 0.2)
 }

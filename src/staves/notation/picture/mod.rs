@@ -1,7 +1,7 @@
 //! Reads one printed voice from a PNG or JPEG picture, and writes PNG.
 //!
 //! [`staves`] finds the staves, and [`strip`] cuts each out at one scale and level. In a strip,
-//! [`heads`] and [`signs`] find the [`glyph`]s, which [`notes`] reads as a musician does. [`unread`]
+//! [`heads`], [`ties`] and [`signs`] find the [`glyph`]s, which [`notes`] reads as a musician does. [`unread`]
 //! looks for what they have missed.
 
 mod file;
@@ -14,6 +14,7 @@ mod raster;
 mod signs;
 mod staves;
 mod strip;
+mod ties;
 mod unread;
 
 pub use self::overlay::overlay;
@@ -51,6 +52,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Melody>, Error> {
         let mut glyphs = Vec::from_iter(signs::take_clef(&mut left, &strip));
         glyphs.extend(signs::take_touching_sharps(&mut left, strip.thin, glyphs.first()));
         glyphs.extend(heads::take(&mut left, &strip));
+        glyphs.extend(ties::take(&mut left, &strip, &glyphs));
         glyphs.extend(signs::take(&mut left, &strip, &glyphs));
         glyphs.extend(signs::dots_on_ties(&left, &glyphs));
         glyphs.extend(unread::find(&left, &strip, &glyphs, index == 0));

@@ -23,9 +23,8 @@ const SHARPS: [u8; 7] = [3, 0, 4, 1, 5, 2, 6];
 /// A head that is this many steps from its line or space may belong to the next.
 const OFF_STEP: f32 = 0.36;
 
-/// The part of the way between two heads along which an arc shows: in a tie, in a sure one, and in none.
+/// The part of the way from a head along which an arc shows: in half a tie, and in none.
 const TIED: f32 = 0.45;
-const SURELY_TIED: f32 = 0.75;
 const UNTIED: f32 = 0.3;
 
 #[derive(Default)]
@@ -181,6 +180,15 @@ impl Reader {
                     }
                 }
                 Kind::Octave => self.doubt(place, "a mark here may move notes by an octave"),
+                Kind::Grace => self.doubt(place, "this is taken for a grace note, and is left out"),
+                Kind::Tuplet => {
+                    self.guess(
+                        place,
+                        "this may be the number of a tuplet, which is left out",
+                        None,
+                        true,
+                    );
+                }
                 Kind::TimeSignature if !line.may_have_time_signature(index) => {
                     self.doubt(place, "this glyph is not known, and is left out");
                 }
@@ -198,7 +206,7 @@ impl Reader {
                     self.unknown += 1;
                     self.doubt(place, "this glyph is not known, and is left out");
                 }
-                Kind::Dot | Kind::TimeSignature => {}
+                Kind::Dot | Kind::Tie | Kind::TimeSignature => {}
             }
             if matches!(glyph.kind, Kind::Note(_) | Kind::Rest(_)) {
                 (signs_in_key, previous) = (0, Some(*glyph));
@@ -250,7 +258,8 @@ impl Reader {
         });
         let arc = match previous {
             _ if !is_repeat => 0.0,
-            Some(previous) => line.arc(previous.area, area.left),
+            Some(previous) if line.has_tie(previous.area) => 1.0,
+            Some(previous) => line.arc(previous.area, area.left).min(UNTIED),
             // Half a tie looks like half a slur, so it is never sure.
             None => {
                 let start = Area { right: area.left - px(1.5), ..area };
@@ -268,7 +277,7 @@ impl Reader {
             if head.other_halvings.is_some() {
                 self.guess(place, "the length of this tied note is unclear", None, true);
             }
-            if arc < SURELY_TIED {
+            if previous.is_none() {
                 self.doubt(place, "this note is read as tied to the one before");
             }
             return;
@@ -373,10 +382,18 @@ impl Line<'_> {
         SensedPlace::Pixels { stave: self.number, x, y, width, height }
     }
 
+    fn has_tie(&self, head: Area) -> bool {
+        self.glyphs.iter().any(|it| it.kind == Kind::Tie && it.area.left == head.right)
+    }
+
     /// It opens a bar, and that bar is not empty.
     fn may_have_time_signature(&self, index: usize) -> bool {
-        let is_other =
-            |it: &&Glyph| !matches!(it.kind, Kind::TimeSignature | Kind::Dot | Kind::Octave);
+        let is_other = |it: &&Glyph| {
+            !matches!(
+                it.kind,
+                Kind::TimeSignature | Kind::Dot | Kind::Tie | Kind::Octave | Kind::Tuplet
+            )
+        };
         let before = self.glyphs[..index].iter().rfind(is_other).map(|it| it.kind);
         let after = self.glyphs[index..].iter().find(is_other).map(|it| it.kind);
         !matches!(before, Some(Kind::Note(_) | Kind::Rest(_)))

@@ -43,6 +43,11 @@ impl Area {
         Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left.max(other.left) <= self.right.min(other.right)
+            && self.top.max(other.top) <= self.bottom.min(other.bottom)
+    }
+
     pub fn pixels(self) -> impl Iterator<Item = (i32, i32)> {
         (self.top..=self.bottom).flat_map(move |y| (self.left..=self.right).map(move |x| (x, y)))
     }

@@ -179,7 +179,7 @@ fn is_on_stave(area: Area) -> bool {
 }
 
 /// Joins the parts of a sign that fell apart where a line was taken out.
-fn joined(shapes: Vec<Area>) -> Vec<Area> {
+pub fn joined(shapes: Vec<Area>) -> Vec<Area> {
     let mut all: Vec<Area> = Vec::new();
     for mut shape in shapes {
         let recent = all.len().saturating_sub(8);
@@ -293,12 +293,13 @@ fn sharp_or_natural(plane: &Plane, strip: &Strip, first: Area, second: Area) -> 
     // A quarter rest is thick where these have thin ends.
     let beside = |x: i32, from: f32, to: f32| ink(x, y, from, to) < 0.4;
     let is_straight = |x: i32| [-0.75, -0.1, 0.55].iter().all(|&it| ink(x, y, it, it + 0.2) > 0.17);
+    // With so clear a hole it is no rest, and the ink beside it is another sign.
+    let is_open = bars(y) > ink(x, y, -0.1, 0.1) + 0.4;
     let is_shaped = bars(y) > 0.45
         && is_straight(first.left)
         && is_straight(second.left)
         && bars(y) > ink(x, y, -0.1, 0.1) + 0.05
-        && beside(first.left - 4, -1.2, -1.0)
-        && beside(second.left + 4, 1.0, 1.2)
+        && (is_open || beside(first.left - 4, -1.2, -1.0) && beside(second.left + 4, 1.0, 1.2))
         && (is_sharp || beside(first.left - 4, 0.2, 0.7) && beside(second.left + 4, -0.7, -0.2))
         && (px(2.1)..px(3.7)).contains(&area.height());
     let overhang = if is_sharp { px(0.3) } else { 1 };

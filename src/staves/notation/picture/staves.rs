@@ -35,9 +35,10 @@ impl Stave {
         self.middle + self.slope * x + (line - 2.0) * self.space
     }
 
+    /// The ledger lines of a stave count as part of it.
     fn overlaps(&self, other: &Self) -> bool {
         let x = self.left.midpoint(self.right);
-        (self.y(x, 2.0) - other.y(x, 2.0)).abs() < 2.4 * (self.space + other.space)
+        (self.y(x, 2.0) - other.y(x, 2.0)).abs() < 3.1 * (self.space + other.space)
     }
 
     fn is_like(&self, other: &Self) -> bool {

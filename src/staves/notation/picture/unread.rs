@@ -2,6 +2,7 @@
 
 use super::glyph::{Glyph, Kind};
 use super::plane::{Area, Plane};
+use super::signs::joined;
 use super::strip::{BOTTOM, FAINT, SPACE, Strip, TOP, px};
 
 /// So many dashes in a row are the line of an octave sign.
@@ -14,7 +15,42 @@ pub fn find(left: &Plane, strip: &Strip, known: &[Glyph], is_first_stave: bool) 
     let octaves = clef.and_then(|clef| mark_at_clef(strip, clef.area)).into_iter();
     let octaves = octaves.chain(dashed_line(strip)).map(|area| Glyph { kind: Kind::Octave, area });
     let pale = pale_heads(left, strip).map(|area| Glyph { kind: Kind::Unknown, area });
-    octaves.chain(pale).collect()
+    let is_note = |it: &&Glyph| matches!(it.kind, Kind::Note(_));
+    let heads = Vec::from_iter(known.iter().filter(is_note).map(|it| it.area));
+    let shapes = left.shapes(strip.thin, left.width);
+    let signs = shapes.iter().filter(|&&it| heads.iter().any(|&head| is_sign_before(it, head)));
+    let signs = signs.map(|&area| Glyph { kind: Kind::Unknown, area });
+    let numbers = numbers(left, strip, &heads).map(|area| Glyph { kind: Kind::Tuplet, area });
+    octaves.chain(pale).chain(signs).chain(numbers).collect()
+}
+
+/// Whether `shape` is as tall as an accidental or a grace note, and stands where they do.
+fn is_sign_before(shape: Area, head: Area) -> bool {
+    (px(1.5)..px(3.6)).contains(&shape.height())
+        && (-2..px(1.3)).contains(&(head.left - shape.right))
+        && shape.top < head.bottom
+        && shape.bottom > head.top
+}
+
+/// Shapes of the size of a digit that stand alone above or below the notes, as no letter of a word does.
+fn numbers(left: &Plane, strip: &Strip, heads: &[Area]) -> impl Iterator<Item = Area> {
+    let mut shapes = joined(left.shapes(strip.thin / 2, left.width));
+    shapes.retain(|it| (px(0.9)..px(2.2)).contains(&it.height()));
+    let is_alone = |shape: &Area| {
+        let reach = Area { left: shape.left - px(1.6), right: shape.right + px(1.6), ..*shape };
+        let is_letter = |it: &&Area| it.overlaps(reach) && left.mean(**it) > 0.2;
+        shapes.iter().filter(is_letter).all(|it| it.left == shape.left)
+    };
+    let is_number = |it: &&Area| {
+        (px(0.95)..px(1.9)).contains(&it.height())
+            && (px(0.55)..px(1.4)).contains(&it.width())
+            && it.top > TOP - px(5.0)
+            && it.bottom < BOTTOM + px(5.0)
+            && heads.iter().any(|head| head.right < it.left)
+            && heads.iter().any(|head| head.left > it.right)
+            && !heads.iter().any(|head| head.overlaps(**it))
+    };
+    Vec::from_iter(shapes.iter().filter(is_number).copied().filter(is_alone)).into_iter()
 }
 
 /// Ink just above or below where a plain clef ends.
