@@ -367,7 +367,10 @@ def read(options: argparse.Namespace) -> None:
             answer, _ = ask(options.program, "crack", file)
             first = "".join(answer["candidates"][0]["messages"]) if answer.get("candidates") else ""
             row["messages"] += 1
-            row["first"] += first.upper().replace(" ", "") == case["text"].replace(" ", "")
+            is_right = first.upper().replace(" ", "") == case["text"].replace(" ", "")
+            row["first"] += is_right
+            if options.verbose and not is_right:
+                print(case["file"], "is cracked as", first)
     for source, row in rows.items():
         figures = ", ".join(f"{name} {figure:.3g}" for name, figure in row.items())
         print(f"{source:15} {100 - 100 * row['wrong'] / row['notes']:5.1f}% right: {figures}")

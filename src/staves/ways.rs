@@ -32,7 +32,7 @@ const OTHER_FIELD: f64 = 3.0;
 
 /// The price of the second reading of a doubtful note, and how many of those are tried.
 const SECOND_READING: f64 = 2.0;
-const MOST_SECOND_READINGS: usize = 6;
+const MOST_SECOND_READINGS: usize = 12;
 
 pub struct Way<'r> {
     /// `None` if the input is taken as it was given.

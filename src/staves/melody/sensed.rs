@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::length::Length;
-use super::pitch::Pitch;
+use super::Symbol;
 use crate::Error;
 use crate::report::Code;
 
@@ -49,17 +48,18 @@ pub struct Guess {
 }
 
 /// What else a doubtful note may be.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct SecondReading {
-    pub pitch: Option<Pitch>,
-    pub length: Length,
+    pub symbols: Vec<Symbol>,
+    /// How many symbols they stand for, from that of the guess on.
+    pub replaced: usize,
     /// Its number among those of the whole input, from 1.
     pub number: usize,
 }
 
 impl SecondReading {
     /// It gets its number once the whole input is read.
-    pub fn new(pitch: Option<Pitch>, length: Length) -> Self {
-        Self { pitch, length, number: 0 }
+    pub fn new(symbols: Vec<Symbol>, replaced: usize) -> Self {
+        Self { symbols, replaced, number: 0 }
     }
 }

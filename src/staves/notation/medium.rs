@@ -5,8 +5,8 @@ use std::io::Read;
 use super::unreadable::has_at;
 use crate::report::{Code, counted, size};
 use crate::source::encoding;
+use crate::staves::melody::Melody;
 use crate::staves::melody::origin::Origin;
-use crate::staves::melody::{Melody, Symbol};
 use crate::{Error, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,15 +76,23 @@ pub fn with_second_reading(
     }
     let copy = |melody: &Melody| {
         let Origin::Sensed { places, guesses } = &melody.origin else { return None };
-        let (mut symbols, mut guesses) = (melody.symbols.clone(), guesses.clone());
-        for guess in &mut guesses {
-            let second = guess.second.take_if(|second| Some(second.number) == number);
-            if let Some((second, index)) = second.zip(guess.index) {
-                symbols[index] = Symbol::new(second.pitch, second.length);
-                guess.why += ", and it has its second reading";
+        let (mut symbols, mut places, mut guesses) =
+            (melody.symbols.clone(), places.clone(), guesses.clone());
+        let chosen = guesses.iter_mut().find_map(|guess| {
+            let second = guess.second.take_if(|second| Some(second.number) == number)?;
+            guess.why += ", and it has its second reading";
+            Some((guess.index?, second))
+        });
+        if let Some((first, second)) = chosen {
+            let (end, count) = (first + second.replaced, second.symbols.len());
+            places.splice(first..end, vec![places[first]; count]);
+            symbols.splice(first..end, second.symbols);
+            for index in guesses.iter_mut().filter_map(|guess| guess.index.as_mut()) {
+                *index =
+                    if *index < end { first.min(*index) } else { *index + count - second.replaced };
             }
         }
-        let origin = Origin::Sensed { places: places.clone(), guesses };
+        let origin = Origin::Sensed { places, guesses };
         Some(Melody { symbols, origin, marks: Vec::new() })
     };
     Ok(melodies.iter().filter_map(copy).collect())

@@ -6,7 +6,7 @@ use crate::report::{Class, Code, Message, counted};
 use crate::staves::Notation;
 use crate::staves::melody::origin::Origin;
 use crate::staves::melody::sensed::{Guess, SensedPlace};
-use crate::staves::melody::{MarkKind, Melody, Symbol};
+use crate::staves::melody::{MarkKind, Melody};
 use crate::staves::notation::list;
 use crate::{Error, limits};
 
@@ -114,9 +114,9 @@ pub fn check_certain(melody: &Melody) -> Result<(), Error> {
 }
 
 fn guess_warning(guess: &Guess) -> Message {
-    let second = guess.second.map(|second| {
-        let item = list::Written(Symbol::new(second.pitch, second.length));
-        format!("; second reading {} is `{item}`", second.number)
+    let second = guess.second.as_ref().map(|second| {
+        let items = Vec::from_iter(second.symbols.iter().map(|&it| list::Written(it).to_string()));
+        format!("; second reading {} is `{}`", second.number, items.join(" "))
     });
     let message = guess.why.clone() + &second.unwrap_or_default();
     guess.place.error(Code::StavesDoubtful, &message).with_help(CORRECT).into_warning()

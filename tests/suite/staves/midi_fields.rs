@@ -53,6 +53,15 @@ fn staccato_stops_with_both_readings() {
     assert_eq!(unriddle("staves decode --silences rests").stdin(&midi).output(), "F B E D\n");
 }
 
+#[test]
+fn staccato_that_fits_no_length_is_refused_unless_it_is_named() {
+    let notes = [65, 71, 64, 74].into_iter().zip(0..);
+    let midi =
+        file(0, 480, &[notes.flat_map(|(key, at)| note(key, at * 240, at * 240 + 60)).collect()]);
+    assert_eq!(unriddle("staves decode").stdin(&midi).finish().status, 1);
+    assert_eq!(unriddle("staves decode --silences staccato").stdin(&midi).output(), "MILK\n");
+}
+
 fn after(events: &[&[u8]]) -> Vec<u8> {
     let events = events.iter().map(|event| -> Event { (0, event.to_vec()) });
     file(0, 480, &[events.chain(note(69, 0, 120)).collect()])

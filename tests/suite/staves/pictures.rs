@@ -62,6 +62,12 @@ fn a_picture_reads_alike_when_it_is_scaled_tilted_inverted_or_compressed() {
 }
 
 #[test]
+fn a_tie_is_read_on_a_line_in_a_space_and_off_the_stave() {
+    let tied = "G4:5/16 A4:5/16 F5:5/16 E4:9/16 B4:5/16 C4:5/16 A5:5/16";
+    assert_eq!(notes("", saved(&engraved(tied), ImageFormat::Png)), notes("", tied));
+}
+
+#[test]
 fn written_messages_are_read_back_and_cracked() {
     let text = "MEET ME AT THE OLD BRIDGE\nBRING A TORCH\n";
     let png = unriddle("staves encode --to png").stdin(text).finish().stdout;

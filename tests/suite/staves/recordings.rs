@@ -94,6 +94,42 @@ fn quiet_notes_after_a_loud_one_are_heard() {
     assert_eq!(notes("", wav(samples, RATE)), "C4/4 E4/4 G4/4 D4/4");
 }
 
+/// Each item is a key, and the sixteenths for which it sounds and until the next.
+fn blown(items: &[(f32, f32, u32)]) -> Vec<u8> {
+    let samples = items.iter().flat_map(|&(key, sounds, sixteenths)| {
+        (0..sixteenths * RATE / 8).map(move |at| {
+            let time = at as f32 / RATE as f32;
+            let fade = ((sounds / 8.0 - time).min(time) * 100.0).clamp(0.0, 1.0);
+            fade * (TAU * time * 440.0 * ((key - 69.0) / 12.0).exp2()).sin()
+        })
+    });
+    wav(samples, RATE)
+}
+
+#[test]
+fn an_unclear_end_follows_the_other_notes_and_its_second_reading_has_the_rest() {
+    let full = [60.0, 62.0, 64.0, 65.0, 67.0, 69.0].map(|key| (key, 4.0, 4));
+    let sound = blown(&[&[(72.0, 1.0, 1), (71.0, 3.3, 4)], &full[..]].concat());
+    let rest = "C4/4 D4/4 E4/4 F4/4 G4/4 A4/4";
+    assert_eq!(notes("", &sound), format!("C5/1 B4/4 {rest}"));
+    assert!(notes("--second-reading 1", &sound).starts_with("C5/1 B4/3 r/1 C4/4"));
+}
+
+#[test]
+fn a_drone_and_a_tuning_between_keys_are_doubts() {
+    let list = |sound: Vec<u8>| unriddle("staves notes --format list").stdin(sound).output();
+    let tune = [60.0, 64.0, 62.0, 67.0, 65.0, 69.0];
+    let between = list(blown(&tune.map(|key| (key + 0.47, 4.0, 4))));
+    assert!(between.contains("tuned between two keys"), "{between}");
+    let wave = |key: f32, at: u32| {
+        let phase = TAU * at as f32 / RATE as f32 * 440.0 * ((key - 69.0) / 12.0).exp2();
+        phase.sin() + 0.5 * (2.0 * phase).sin() + 0.3 * (3.0 * phase).sin()
+    };
+    let sample = |at: u32| wave(tune[(2 * at / RATE) as usize], at) + 0.4 * wave(43.0, at);
+    let drone = list(wav((0..3 * RATE).map(sample), RATE));
+    assert!(drone.contains("already sounds before"), "{drone}");
+}
+
 #[test]
 fn a_header_with_too_many_channels_is_an_error() {
     let mut sound = struck(&[(&[60.0], 4)]);

@@ -54,6 +54,18 @@ pub fn fit(played: &[Played]) -> Result<Vec<Written>, Misfit> {
     Ok(written)
 }
 
+/// `played` with every note lengthened by one factor, so that the fullest reaches the next.
+pub fn sustained(played: &[Played]) -> Vec<Played> {
+    let part = |note: &Played| Some((note.end? - note.start) / (note.next? - note.start));
+    let fullest = played.iter().filter_map(part).reduce(f64::max);
+    let fullest = fullest.filter(|&part| part > 0.0 && part < 1.0).unwrap_or(1.0);
+    let sustain = |&note: &Played| Played {
+        end: note.end.map(|end| note.start + (end - note.start) / fullest),
+        ..note
+    };
+    played.iter().map(sustain).collect()
+}
+
 /// A note that starts near the grid and ends by the next.
 #[derive(Clone, Copy)]
 struct Timed {

@@ -49,7 +49,10 @@ pub fn melody(
     }
 
     let mut found = [shared, &track.marks].concat();
-    let on_grid = grid::fit(&played);
+    let on_grid = grid::fit(&played).or_else(|misfit| match silences {
+        Some(Silences::Staccato) => grid::fit(&grid::sustained(&played)).or(Err(misfit)),
+        _ => Err(misfit),
+    });
     let is_on_grid = on_grid.is_ok();
     let written = on_grid.unwrap_or_else(|(index, kind)| {
         let fitted = unmetered::fit(&played);

@@ -255,6 +255,8 @@ fn head_of(strip: &Strip, note: Stemmed, flags: &mut Vec<(i32, i32)>) -> Head {
         ..=HOLLOW if count == 0 => (1, 1),
         ..FILLED if count == 0 && note.lightest < HOLLOW.midpoint(FILLED) => (1, 2),
         ..FILLED if count == 0 => (2, 1),
+        // More flags than three are not counted.
+        _ if fewest == 3 => (5, 6),
         _ => (2 + count, 2 + if most > count { most } else { fewest }),
     };
     Head { y: note.spot.centre, halvings, other_halvings: (other != halvings).then_some(other) }

@@ -23,7 +23,7 @@ const SHARPS: [u8; 7] = [3, 0, 4, 1, 5, 2, 6];
 /// A head that is this many steps from its line or space may belong to the next.
 const OFF_STEP: f32 = 0.36;
 
-/// The part of the way from a head along which an arc shows: in half a tie, and in none.
+/// The part of the way from a head along which an arc shows: in what lines leave of a tie, and in none.
 const TIED: f32 = 0.45;
 const UNTIED: f32 = 0.3;
 
@@ -259,7 +259,7 @@ impl Reader {
         let arc = match previous {
             _ if !is_repeat => 0.0,
             Some(previous) if line.has_tie(previous.area) => 1.0,
-            Some(previous) => line.arc(previous.area, area.left).min(UNTIED),
+            Some(previous) => line.arc(previous.area, area.left).min(TIED),
             // Half a tie looks like half a slur, so it is never sure.
             None => {
                 let start = Area { right: area.left - px(1.5), ..area };
@@ -271,13 +271,14 @@ impl Reader {
             tied.length.0 = tied.length.0.saturating_add(length.0);
             let of_tied =
                 self.guesses.iter_mut().filter(|it| it.index == Some(self.symbols.len() - 1));
-            for second in of_tied.filter_map(|guess| guess.second.as_mut()) {
+            for second in of_tied.flat_map(|guess| &mut guess.second).flat_map(|it| &mut it.symbols)
+            {
                 second.length.0 = second.length.0.saturating_add(length.0);
             }
             if head.other_halvings.is_some() {
                 self.guess(place, "the length of this tied note is unclear", None, true);
             }
-            if previous.is_none() {
+            if arc < 1.0 {
                 self.doubt(place, "this note is read as tied to the one before");
             }
             return;
@@ -288,12 +289,12 @@ impl Reader {
             self.guess(
                 place,
                 "this head lies between a line and a space",
-                Some(SecondReading::new(Some(pitch_at(other)), length)),
+                Some(Symbol::note(pitch_at(other), length)),
                 false,
             );
         }
         if let Some(halvings) = head.other_halvings {
-            let second = SecondReading::new(Some(pitch_at(steps)), line.length(index, halvings));
+            let second = Symbol::note(pitch_at(steps), line.length(index, halvings));
             self.guess(place, "the length of this note is unclear", Some(second), true);
         }
         if arc >= UNTIED {
@@ -338,10 +339,11 @@ impl Reader {
         &mut self,
         place: SensedPlace,
         why: &str,
-        second: Option<SecondReading>,
+        second: Option<Symbol>,
         is_about_time: bool,
     ) {
         let index = second.map(|_| self.symbols.len() - 1);
+        let second = second.map(|symbol| SecondReading::new(vec![symbol], 1));
         self.guesses.push(Guess { place, why: why.to_owned(), is_about_time, index, second });
     }
 

@@ -46,7 +46,7 @@ pub fn rasterise(svg: &[u8]) -> Result<Vec<u8>, Error> {
                     .for_each(|shape| paint(&mut canvas, shape, at));
             }
             // The title of a roll can be left out, but the number of a tuplet is part of a length.
-            "text" if attribute(tag, "font-style").is_some() => {
+            "text" if attribute(tag, "class") == Some("tuplet") => {
                 return Err(Error::new(
                     Code::StavesRhythm,
                     "a PNG picture cannot show a tuplet, or a length that no tied heads make",

@@ -246,7 +246,17 @@ fn take_uprights(left: &mut Plane, strip: &Strip, known: &[Glyph]) -> Vec<Glyph>
             .take(3)
             .filter(|other| (px(0.25)..=px(0.7)).contains(&(other.left - stroke.left)));
         let pair = beside.find_map(|&other| sharp_or_natural(left, strip, stroke, other));
-        let pair = pair.filter(|sign| !stands_as_rest(sign.area, known));
+        // A natural after a bar line cancels the key signature.
+        let opens_bar = glyphs
+            .last()
+            .is_some_and(|it| it.kind == Kind::BarLine && stroke.left - it.area.right < px(2.2));
+        let pair = pair.filter(|sign| {
+            opens_bar && matches!(sign.kind, Kind::Accidental(0, _))
+                || !stands_as_rest(sign.area, known)
+        });
+        let pair = pair.or_else(|| {
+            strokes[index + 1..].iter().take(3).find_map(|&other| double_flat(left, stroke, other))
+        });
         glyphs.extend(pair.or_else(|| bar_line(left, stroke)).or_else(|| flat(left, stroke)));
     }
     for glyph in &glyphs {
@@ -324,6 +334,16 @@ fn flat(plane: &Plane, stroke: Area) -> Option<Glyph> {
     }
     let area = Area::new(x - 1, top, x + px(0.75), bottom);
     is_flat.then_some(Glyph { kind: Kind::Accidental(-1, bottom - px(0.6)), area })
+}
+
+/// A flat whose bowl touches the stroke of a second.
+fn double_flat(plane: &Plane, first: Area, second: Area) -> Option<Glyph> {
+    let found = flat(plane, first).or_else(|| flat(plane, second))?;
+    let Kind::Accidental(-1, y) = found.kind else { return None };
+    let area = Area { left: first.left - 1, right: second.left + px(0.75), ..found.area };
+    let is_twin = (px(0.55)..=px(0.85)).contains(&(second.left - first.left))
+        && (first.top - second.top).abs().max((first.bottom - second.bottom).abs()) <= px(0.25);
+    is_twin.then_some(Glyph { kind: Kind::Accidental(-2, y), area })
 }
 
 fn bar_line(plane: &Plane, stroke: Area) -> Option<Glyph> {

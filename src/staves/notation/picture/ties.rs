@@ -4,7 +4,7 @@
 
 use super::glyph::{Glyph, Kind};
 use super::plane::{Area, Plane};
-use super::strip::{SPACE, Strip, px};
+use super::strip::{BOTTOM, SPACE, Strip, TOP, px};
 
 /// The points along an arc that are looked at.
 const POINTS: i32 = 16;
@@ -29,16 +29,20 @@ impl Arc {
 
     /// That of its faintest point. On a line nothing shows, so some of it must lie off the lines.
     /// The strokes of an accidental or a rest have more ink above and below them.
-    fn contrast(self, left: &Plane, strip: &Strip) -> Option<i32> {
+    fn contrast(self, left: &Plane, strip: &Strip, head: Area) -> Option<i32> {
+        // Beyond the stave and the head there are no ledger lines, but `left` lacks their rows.
+        let lined = TOP.min(head.centre().1) - 3..=BOTTOM.max(head.centre().1) + 3;
+        let ink = |x: i32, y: i32| if lined.contains(&y) { left } else { &strip.ink }.at(x, y);
         let (mut faintest, mut shown, mut crowded) = (255, 0, 0);
         for x in (0..=POINTS).map(|at| self.from + (self.to - self.from) * at / POINTS) {
             let y = self.row(x);
-            let is_on_line = (y + 2) % SPACE <= 4 && strip.ink.at(x, y) >= strip.thin;
+            let is_on_line =
+                lined.contains(&y) && (y + 2) % SPACE <= 4 && strip.ink.at(x, y) >= strip.thin;
             let beside = [left.at(x, y - 5), left.at(x, y + 5)];
             let paper = beside[0].min(beside[1]);
             crowded += i32::from(beside[0].max(beside[1]) >= strip.thin);
             if !is_on_line {
-                faintest = faintest.min(i32::from(left.at(x, y)) - i32::from(paper));
+                faintest = faintest.min(i32::from(ink(x, y)) - i32::from(paper));
                 shown += 1;
             }
             if faintest < LEAST_CONTRAST {
@@ -56,7 +60,8 @@ pub fn take(left: &mut Plane, strip: &Strip, known: &[Glyph]) -> Vec<Glyph> {
     heads.sort_by_key(|head| head.left);
     let mut ties = Vec::new();
     for pair in heads.windows(2).filter(|pair| (pair[0].top - pair[1].top).abs() <= 2) {
-        let scored = arcs(pair[0], pair[1]).filter_map(|it| Some((it.contrast(left, strip)?, it)));
+        let scored =
+            arcs(pair[0], pair[1]).filter_map(|it| Some((it.contrast(left, strip, pair[0])?, it)));
         let Some((_, arc)) =
             scored.max_by_key(|(contrast, arc)| contrast + 6 * (arc.to - arc.from))
         else {

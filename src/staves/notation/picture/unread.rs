@@ -20,7 +20,11 @@ pub fn find(left: &Plane, strip: &Strip, known: &[Glyph], is_first_stave: bool) 
     let shapes = left.shapes(strip.thin, left.width);
     let signs = shapes.iter().filter(|&&it| heads.iter().any(|&head| is_sign_before(it, head)));
     let signs = signs.map(|&area| Glyph { kind: Kind::Unknown, area });
-    let numbers = numbers(left, strip, &heads).map(|area| Glyph { kind: Kind::Tuplet, area });
+    // Off the stave, a digit may have lost a stroke where ledger lines were taken out.
+    let is_off = |it: &Area| it.bottom < TOP - px(0.3) || it.top > BOTTOM + px(0.3);
+    let on = numbers(left, left, strip, &heads).into_iter().filter(|it| !is_off(it));
+    let off = numbers(&strip.ink, left, strip, &heads).into_iter().filter(is_off);
+    let numbers = on.chain(off).map(|area| Glyph { kind: Kind::Tuplet, area });
     octaves.chain(pale).chain(signs).chain(numbers).collect()
 }
 
@@ -32,14 +36,22 @@ fn is_sign_before(shape: Area, head: Area) -> bool {
         && shape.bottom > head.top
 }
 
-/// Shapes of the size of a digit that stand alone above or below the notes, as no letter of a word does.
-fn numbers(left: &Plane, strip: &Strip, heads: &[Area]) -> impl Iterator<Item = Area> {
-    let mut shapes = joined(left.shapes(strip.thin / 2, left.width));
+/// Shapes of the size of a digit in `plane` that stand alone by the notes, as no letter of a word does.
+fn numbers(plane: &Plane, left: &Plane, strip: &Strip, heads: &[Area]) -> Vec<Area> {
+    let mut shapes = plane.shapes(strip.thin / 2, plane.width);
+    shapes.retain(|it| it.height() < px(2.2));
+    shapes = joined(shapes);
     shapes.retain(|it| (px(0.9)..px(2.2)).contains(&it.height()));
     let is_alone = |shape: &Area| {
         let reach = Area { left: shape.left - px(1.6), right: shape.right + px(1.6), ..*shape };
-        let is_letter = |it: &&Area| it.overlaps(reach) && left.mean(**it) > 0.2;
+        let is_letter = |it: &&Area| it.overlaps(reach) && plane.mean(**it) > 0.2;
         shapes.iter().filter(is_letter).all(|it| it.left == shape.left)
+    };
+    // The end of a flag or a beam stands beside a stem that has been taken.
+    let is_at_stem = |it: &Area| {
+        let column = |x: i32| Area::around(x, it.centre().1, 0, px(0.25));
+        let is_stem = |x: i32| strip.glyphs.mean(column(x)) - left.mean(column(x)) > 0.2;
+        (it.left - px(1.0)..=it.right + px(0.4)).any(is_stem)
     };
     let is_number = |it: &&Area| {
         (px(0.95)..px(1.9)).contains(&it.height())
@@ -49,8 +61,9 @@ fn numbers(left: &Plane, strip: &Strip, heads: &[Area]) -> impl Iterator<Item = 
             && heads.iter().any(|head| head.right < it.left)
             && heads.iter().any(|head| head.left > it.right)
             && !heads.iter().any(|head| head.overlaps(**it))
+            && !is_at_stem(it)
     };
-    Vec::from_iter(shapes.iter().filter(is_number).copied().filter(is_alone)).into_iter()
+    shapes.iter().filter(is_number).copied().filter(is_alone).collect()
 }
 
 /// Ink just above or below where a plain clef ends.

@@ -68,12 +68,21 @@ fn fit(distances: &[f32]) -> Option<(f32, f32)> {
     };
     let mut fitting = tried.iter().filter(|it| it.1 < FITS).filter(is_best_near).copied();
     let Some(first) = fitting.clone().next() else { return Some(best) };
+    // Three long beats may pass for four short ones, and plain lengths are the commoner.
+    let misfit = |&(beat, error): &(f32, f32)| {
+        let dotted = distances.iter().filter(|it| !((*it / beat).round() as u32).is_power_of_two());
+        (error * beat + 0.002) * (distances.len() + dotted.count()) as f32
+    };
+    let near = fitting.clone().filter(|it| it.0 > 0.7 * first.0);
+    let first = near.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(first);
     let strays = |beat: f32| distances.iter().filter(|it| off(it, beat) > BETWEEN_BEATS).count();
     // Even one note between two beats halves the beat, but it takes more to part it in another way.
     let is_likely = |beat: f32| {
         let (ratio, parts) = (first.0 / beat, (first.0 / beat).round());
         let is_halved = (parts as u32).is_power_of_two();
-        (ratio - parts).abs() < 0.2 && (is_halved || strays(first.0) * 12 > distances.len())
+        parts >= 1.0
+            && (ratio - parts).abs() < 0.2
+            && (is_halved || strays(first.0) * 12 > distances.len())
     };
     fitting.find(|it| strays(it.0) <= distances.len() / 100 && is_likely(it.0)).or(Some(first))
 }

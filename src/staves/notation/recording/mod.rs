@@ -2,10 +2,11 @@
 //!
 //! [`file`] decodes the sound, and [`pitches`] follows the key that leads in it. [`onsets`] makes a
 //! [`tone`] of each new key, [`repeats`] splits those that are played again, [`releases`] finds
-//! their ends, and [`rhythm`] fits their times to a [`beat`].
+//! their ends, and [`rhythm`] makes a melody of their [`lengths`] on a [`beat`].
 
 mod beat;
 mod file;
+mod lengths;
 mod onsets;
 mod pitches;
 mod releases;
@@ -22,13 +23,18 @@ use crate::staves::melody::sensed::SensedPlace;
 const TYPE_THEM: &str = "type its notes as a list, as in `C4 F#4 r Bb4`, and give that\n\
     a tuner or a spectrogram shows each pitch: A4 is 440 Hz, and `r` is a rest";
 
+/// The part of full scale below which sound with no pitch is only the hiss of a silent recording.
+const AUDIBLE: f32 = 0.005;
+
 pub fn read(bytes: &[u8]) -> Result<Melody, Error> {
     let sound = file::decode(bytes)?;
     let tones = onsets::find(&sound, &pitches::follow(&sound));
     let mixed = Vec::from_iter(tones.iter().filter(|tone| tone.pitch.is_mixed));
-    if let Some(first) = mixed.first().filter(|_| mixed.len() * 4 > tones.len()) {
+    let first_mixed = mixed.first().filter(|_| mixed.len() * 4 > tones.len()).map(|it| it.start);
+    let is_noise = tones.is_empty() && sound.samples.iter().any(|it| it.abs() > AUDIBLE);
+    if let Some(start) = first_mixed.or(is_noise.then_some(0.0)) {
         let message = "this is not one voice: several notes, or noises, sound at once";
-        let error = SensedPlace::Seconds(first.start).error(Code::StavesVoices, message);
+        let error = SensedPlace::Seconds(start).error(Code::StavesVoices, message);
         return Err(error.with_help(TYPE_THEM));
     }
     if tones.is_empty() {
@@ -36,6 +42,7 @@ pub fn read(bytes: &[u8]) -> Result<Melody, Error> {
         return Err(error.with_help("check that it is not silent").at_start());
     }
     let mut tones = repeats::split(&sound, tones);
+    pitches::doubt_tuning(&mut tones);
     releases::shorten(&sound, &mut tones);
     Ok(rhythm::melody(&tones))
 }

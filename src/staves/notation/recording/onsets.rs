@@ -18,6 +18,9 @@ const ECHO: f32 = 0.2;
 /// In so quiet a note, this part of the energy has not been heard of late.
 const UNHEARD: f32 = 0.6;
 
+/// So many notes may still ring.
+const ECHOING: usize = 4;
+
 const LEFT_OUT: &str = "a short or quiet note may start here, and is left out";
 
 /// How the harmonics of a key rise.
@@ -27,6 +30,8 @@ struct Rise {
     /// The part of their energy that was not there just before, and that was not there at all of late.
     new: f32,
     unheard: f32,
+    /// Whether its fundamental was as strong all along.
+    is_drone: bool,
 }
 
 pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
@@ -48,8 +53,9 @@ pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
                 .find(|it| it.unheard > UNHEARD && it.loudness > ECHO * loudness)
                 .unwrap_or(rise);
         }
-        let mut tone = Tone { start: rise.start, end, end_bounds: None, pitch, doubts: Vec::new() };
+        let mut tone = Tone::new(rise.start, end, pitch);
         let leads_for = end - lead.start;
+        let may_be_echo = tones.iter().rev().take(ECHOING).any(|it| it.pitch.holds(pitch));
         if let Some(last) = tones.last_mut() {
             let is_loud = rise.loudness > ECHO * loudness;
             // A step between low notes is too small to show as a rise.
@@ -57,19 +63,29 @@ pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
                 && leads_for > SHORTEST
                 && !pitch.is_mixed
                 && rise.loudness > 0.55 * loudness;
+            // A harmonic of the last note adds nothing new, but it would not lead while that was held.
+            let is_lasting = leads_for > 2.0 * SHORTEST && !pitch.is_mixed;
             let is_note = match is_loud {
-                true => rise.new > LEAST_NEW || is_step,
+                true => rise.new > LEAST_NEW || is_step || is_lasting && rise.loudness > loudness,
                 false => {
-                    rise.unheard > UNHEARD && !pitch.is_mixed && rise.loudness > 0.02 * loudness
+                    (rise.unheard > UNHEARD && !pitch.is_mixed || is_lasting && !may_be_echo)
+                        && rise.loudness > 0.02 * loudness
                 }
             };
             if !is_note || last.pitch.key == pitch.key {
-                if last.pitch.key != pitch.key && !pitch.is_mixed && rise.unheard > 2.0 * LEAST_NEW
-                {
+                let is_new = !pitch.is_mixed && rise.unheard > 2.0 * LEAST_NEW;
+                if last.pitch.key != pitch.key && (is_new || is_lasting && is_loud) {
                     last.doubts.push((rise.start, LEFT_OUT));
                 }
                 last.end = end;
                 continue;
+            }
+            if rise.is_drone
+                && !last.pitch.holds(pitch)
+                && (last.pitch.hertz - pitch.hertz).abs() > 2.0 / SHORT_FRAME
+            {
+                tone.doubts
+                    .push((tone.start, "this pitch already sounds before, and may hide a note"));
             }
             if rise.start < last.start + SHORTEST {
                 // While a note swells, one of its harmonics may lead.
@@ -80,7 +96,7 @@ pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
                     last.end = end;
                     continue;
                 }
-                tone.doubts = std::mem::take(&mut last.doubts);
+                tone.doubts.append(&mut last.doubts);
                 tones.pop();
             }
         }
@@ -128,5 +144,7 @@ fn rise(analyser: &mut Analyser<'_>, lead: &Lead, last: Option<&Tone>) -> Rise {
         loudness: total(&after),
         new: gained(frames[at - SPAN]),
         unheard: gained(peaks(&frames[at - AROUND..at - SPAN])),
+        is_drone: after[0] > 0.1 * total(&after)
+            && frames[at - AROUND..at - SPAN].iter().all(|frame| frame[0] > 0.8 * after[0]),
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::file::Sound;
 use super::spectrum::{Analyser, HOP, noise, total};
-use super::tone::{HeardPitch, most, quantile};
+use super::tone::{HeardPitch, Tone, most, quantile};
 
 /// The MIDI number of the lowest key that is listened for, and how many there are.
 const LOWEST: u8 = 21;
@@ -82,6 +82,16 @@ pub fn follow(sound: &Sound) -> Vec<Lead> {
         leads.push(Lead { start: first as f32 * HOP, end: end as f32 * HOP, pitch });
     }
     leads
+}
+
+/// Notes that are all about a quarter tone off may be meant a semitone higher or lower.
+pub fn doubt_tuning(tones: &mut [Tone]) {
+    let off =
+        |it: &Tone| (12.0 * (it.pitch.hertz / 440.0).log2() + 69.0 - f32::from(it.pitch.key)).abs();
+    if quantile(tones.iter().map(off), 0.5).is_some_and(|off| off > OFF_KEY) {
+        let why = "the instrument is tuned between two keys, so every note may be a semitone off";
+        tones[0].doubts.push((tones[0].start, why));
+    }
 }
 
 /// The partials at each hop. A silent frame has none.

@@ -21,8 +21,8 @@ const GAP: usize = (SHORTEST / HOP).ceil() as usize;
 const ON_BEAT: f32 = 0.5;
 const OFF_BEAT: f32 = 0.8;
 
-/// Evidence that is this part of what is needed leaves a doubt.
-const IN_DOUBT: std::ops::Range<f32> = 0.7..1.2;
+/// Evidence that is less than this many times what is needed leaves a doubt.
+const SURE: f32 = 1.2;
 
 /// Below this part of the loudness of a note, a sound may be its echo.
 const ECHO: f32 = 0.3;
@@ -80,12 +80,14 @@ pub fn split(sound: &Sound, mut tones: Vec<Tone>) -> Vec<Tone> {
                 beat.is_some_and(|beat| strays(beat, tone.start) && strays(beat, tone.end));
             let here = here / if is_off { OFF_BEAT } else { ON_BEAT };
             let is_own = loudness(&moments.own, GAP + at) > ECHO / 3.0;
-            if IN_DOUBT.contains(&here) || here >= 1.0 && !is_own {
-                tone.doubts.push((time, "it is unclear whether a note starts here"));
-            }
-            if here >= 1.0 && is_own {
-                let again = Tone { start: time, doubts: Vec::new(), ..tone };
+            if here < 1.0 {
+                tone.possible_repeats.push((time, here));
+            } else if is_own {
+                let again =
+                    Tone { may_be_held: here < SURE, ..Tone::new(time, tone.end, tone.pitch) };
                 all.push(Tone { end: time, ..std::mem::replace(&mut tone, again) });
+            } else {
+                tone.doubts.push((time, "another note may start here, and is left out"));
             }
         }
         all.push(tone);

@@ -1,7 +1,8 @@
 //! Fits the tones of a recording to a beat, and makes a melody of them.
 
 use super::beat;
-use super::tone::{Tone, quantile};
+use super::lengths::{self, Counts, Share, Timed};
+use super::tone::Tone;
 use crate::staves::melody::origin::Origin;
 use crate::staves::melody::sensed::{Guess, SecondReading, SensedPlace};
 use crate::staves::melody::{Length, Melody, Pitch, Symbol};
@@ -9,106 +10,131 @@ use crate::staves::melody::{Length, Melody, Pitch, Symbol};
 /// Sound has no tempo of its own. A sixteenth is taken to last from this many seconds to twice that.
 const SHORTEST_SIXTEENTH: f32 = 0.098;
 
-/// A time that is this far from a whole beat is in doubt.
-const OFF_BEAT: f32 = 0.28;
+/// A possible repeat is a doubt if it comes this near to being taken. In a note whose length is
+/// rare, less will do.
+const NEAR: f32 = 0.7;
+const NEAR_IF_RARE: f32 = 0.25;
 
-/// The beats that a note before a rest can last.
-const BEATS_OF_HEADS: [f32; 10] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
+const UNCLEAR_START: &str = "it is unclear whether a note starts here";
+const UNCLEAR_LENGTH: &str = "the length of this note is unclear";
+
+struct Writer {
+    /// The seconds in a beat, and the sixteenths.
+    beat: f32,
+    sixteenths: f32,
+    counts: Counts,
+    symbols: Vec<Symbol>,
+    places: Vec<SensedPlace>,
+    guesses: Vec<Guess>,
+}
 
 pub fn melody(tones: &[Tone]) -> Melody {
     let distances = beat::distances(tones);
     let (beat, pause) = beat::with_pause(tones, &distances);
-    let fullness = quantile(
-        tones.iter().zip(&distances).map(|(it, to_next)| (it.end - it.start) / (to_next - pause)),
-        0.6,
-    );
-    let fullness = fullness.unwrap_or(1.0).clamp(0.3, 1.0);
-    let timed = Vec::from_iter(tones.iter().enumerate().map(|(index, tone)| {
-        let to_next = distances.get(index).map(|it| (it - pause) / beat);
-        let timed = |end: f32| Timed::new((end - tone.start) / fullness / beat, to_next);
-        let likeliest = timed(tone.end);
-        let mut others = tone.end_bounds.into_iter().flatten().map(|end| timed(end).beats);
-        Timed { other: likeliest.other.or(others.find(|&it| it != likeliest.beats)), ..likeliest }
-    }));
+    let timed = lengths::choose(tones, &distances, beat, pause);
     let sixteenths = sixteenths_in(beat, &timed);
-    let length = |beats: f32| Length::from_sixteenths((beats * sixteenths).into());
-    let pitch = |key: u8| Pitch::from_number(key.into());
     let tempo = format!(
         "sound has no written lengths, so they are estimated, at {:.0} quarters a minute",
         15.0 * sixteenths / beat
     );
     let place = SensedPlace::Seconds(tones[0].start);
-    let mut guesses =
-        vec![Guess { place, why: tempo, is_about_time: true, index: None, second: None }];
-    let (mut symbols, mut places) = (Vec::new(), Vec::new());
-    for (tone, timed) in tones.iter().zip(timed) {
-        let index = Some(symbols.len());
-        let mut guess = |at: f32, why: &str, is_about_time: bool, second: Option<(u8, f32)>| {
-            let second =
-                second.map(|(key, beats)| SecondReading::new(Some(pitch(key)), length(beats)));
-            guesses.push(Guess {
-                place: SensedPlace::Seconds(at),
-                why: why.to_owned(),
-                is_about_time,
-                index,
-                second,
-            });
-        };
-        if let Some(key) = tone.pitch.rival {
-            guess(tone.start, "the pitch of this note is unclear", false, Some((key, timed.beats)));
-        } else if tone.pitch.is_mixed {
-            guess(tone.start, "something else sounds with this note", false, None);
+    let mut writer = Writer {
+        beat,
+        sixteenths,
+        counts: Counts::of(timed.iter().map(|it| it.share)),
+        symbols: Vec::new(),
+        places: Vec::new(),
+        guesses: vec![Guess { place, why: tempo, is_about_time: true, index: None, second: None }],
+    };
+    for (index, (tone, own)) in tones.iter().zip(&timed).enumerate() {
+        if let Some(before) = index.checked_sub(1).filter(|_| tone.may_be_held) {
+            writer.doubt_start(tone, timed[before].share, own.share);
         }
-        tone.doubts.iter().for_each(|it| guess(it.0, it.1, false, None));
-        if let Some(beats) = timed.other {
-            guess(
-                tone.start,
-                "the length of this note is unclear",
-                true,
-                Some((tone.pitch.key, beats)),
-            );
-        }
-        symbols.push(Symbol::note(pitch(tone.pitch.key), length(timed.beats)));
-        places.push(SensedPlace::Seconds(tone.start));
-        if timed.rest > 0.0 {
-            symbols.push(Symbol::rest(length(timed.rest)));
-            places.push(SensedPlace::Seconds(tone.end));
-        }
+        writer.push(tone, own, index + 1 == tones.len());
     }
+    let Writer { symbols, places, guesses, .. } = writer;
     Melody { symbols, origin: Origin::Sensed { places, guesses }, marks: Vec::new() }
 }
 
-/// In beats: a note, what else it may last, and the rest after it.
-struct Timed {
-    beats: f32,
-    other: Option<f32>,
-    rest: f32,
-}
+impl Writer {
+    fn note(&self, key: u8, beats: f32) -> Symbol {
+        let length = Length::from_sixteenths((beats * self.sixteenths).into());
+        Symbol::note(Pitch::from_number(key.into()), length)
+    }
 
-impl Timed {
-    /// For a note that `sounds` for so many beats, with so many `to_next`.
-    fn new(sounds: f32, to_next: Option<f32>) -> Self {
-        let room = to_next.map(|beats| beats.round().max(1.0));
-        let mut lengths = Vec::from_iter(
-            BEATS_OF_HEADS.into_iter().filter(|&it| room.is_none_or(|room| it < room)).chain(room),
-        );
-        let distance = |beats: f32| (beats - sounds).abs();
-        lengths.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
-        let beats = lengths[0];
-        let near = lengths.get(1).copied().filter(|&other| distance(other) < 1.5 * distance(beats));
-        let off = to_next.zip(room).filter(|(exact, room)| (exact - room).abs() > OFF_BEAT);
-        let off = off
-            .map(|(exact, room)| if exact > room { beats + 1.0 } else { (beats - 1.0).max(0.5) });
+    /// A note, and its rest if it has one.
+    fn written(&self, key: u8, share: Share) -> Vec<Symbol> {
+        let [note, rest] = [share.note, share.rest].map(|beats| self.note(key, beats as f32));
+        [note].into_iter().chain((share.rest > 0).then(|| Symbol::rest(rest.length))).collect()
+    }
+
+    /// Offers `tone` as one note with that `before` it, which is the last so far.
+    fn doubt_start(&mut self, tone: &Tone, before: Share, own: Share) {
+        let joined = Share { note: before.note + before.rest + own.note, ..own };
+        let [earlier, later] = [before, own].map(|share| 1 + usize::from(share.rest > 0));
+        self.guesses.push(Guess {
+            place: SensedPlace::Seconds(tone.start),
+            why: UNCLEAR_START.to_owned(),
+            is_about_time: false,
+            index: Some(self.symbols.len() - earlier),
+            second: Some(SecondReading::new(self.written(tone.pitch.key, joined), earlier + later)),
+        });
+    }
+
+    fn push(&mut self, tone: &Tone, &Timed { share, other }: &Timed, is_last: bool) {
+        let (key, own) = (tone.pitch.key, self.written(tone.pitch.key, share));
+        let guess = |at: f32, why: &str, second: Option<Vec<Symbol>>| Guess {
+            place: SensedPlace::Seconds(at),
+            why: why.to_owned(),
+            is_about_time: why == UNCLEAR_LENGTH,
+            index: Some(self.symbols.len()),
+            second: second.filter(|it| *it != own).map(|it| SecondReading::new(it, own.len())),
+        };
+        let mut guesses = Vec::from_iter(tone.doubts.iter().map(|it| guess(it.0, it.1, None)));
+        if let Some(rival) = tone.pitch.rival {
+            let second = Some(self.written(rival, share));
+            guesses.push(guess(tone.start, "the pitch of this note is unclear", second));
+        } else if tone.pitch.is_mixed {
+            guesses.push(guess(tone.start, "something else sounds with this note", None));
+        }
         // No later note shows whether the last is shorter than a beat.
-        let half = (to_next.is_none() && sounds < 0.6).then_some(0.5);
-        Self { beats, other: near.or(off).or(half), rest: room.map_or(0.0, |room| room - beats) }
+        let half =
+            (is_last && tone.end - tone.start < 0.5 * self.beat).then(|| vec![self.note(key, 0.5)]);
+        if let Some(second) = other.map(|other| self.written(key, other)).or(half) {
+            guesses.push(guess(tone.start, UNCLEAR_LENGTH, Some(second)));
+        }
+        for (time, parts) in self.repeats(tone, share) {
+            let second = parts.map(|parts| parts.map(|it| self.written(key, it)).concat());
+            guesses.push(guess(time, UNCLEAR_START, second));
+        }
+        self.guesses.extend(guesses);
+        let places = [tone.start, tone.end].map(SensedPlace::Seconds);
+        self.places.extend(&places[..own.len()]);
+        self.symbols.extend(own);
+    }
+
+    /// The times at which `tone` may well be played again, and the two notes that it then is.
+    fn repeats(&self, tone: &Tone, share: Share) -> Vec<(f32, Option<[Share; 2]>)> {
+        let parts = |time: f32| {
+            let first = ((time - tone.start) / self.beat).round() as u32;
+            let second = || Share { note: share.note - first, ..share };
+            (1..share.note).contains(&first).then(|| [Share { note: first, rest: 0 }, second()])
+        };
+        let is_usual = |share: &Share| self.counts.of_note(share.note) > 2.0;
+        let explains = |it: &&(f32, f32)| {
+            it.1 > NEAR_IF_RARE && parts(it.0).is_some_and(|parts| parts.iter().all(is_usual))
+        };
+        let all = tone.possible_repeats.iter();
+        let best = all.clone().filter(explains).max_by(|a, b| a.1.total_cmp(&b.1));
+        let best = best.filter(|_| self.counts.of_note(share.note) < 2.0);
+        all.filter(|&it| it.1 >= NEAR || Some(it) == best).map(|it| (it.0, parts(it.0))).collect()
     }
 }
 
 /// The sixteenths in a beat. Lengths of one to four beats, with threes among them, are sixteenths.
 fn sixteenths_in(beat: f32, timed: &[Timed]) -> f32 {
-    let threes = timed.iter().filter(|it| it.beats == 3.0).count();
-    let longer = timed.iter().filter(|it| it.beats > 4.0).count();
+    let threes = timed.iter().filter(|it| it.share.note == 3).count();
+    let longer = timed.iter().filter(|it| it.share.note > 4).count();
     if threes > 3 * longer {
         1.0
     } else {

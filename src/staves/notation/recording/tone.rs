@@ -11,8 +11,19 @@ pub struct Tone {
     /// The earliest and the latest that it may end.
     pub end_bounds: Option<[f32; 2]>,
     pub pitch: HeardPitch,
+    /// The times at which it may be played again, and how near each comes to being taken, below 1.
+    pub possible_repeats: Vec<(f32, f32)>,
+    /// Whether it may be only the rest of the tone before.
+    pub may_be_held: bool,
     /// Each with its time.
     pub doubts: Vec<(f32, &'static str)>,
+}
+
+impl Tone {
+    pub fn new(start: f32, end: f32, pitch: HeardPitch) -> Self {
+        let (possible_repeats, doubts) = Default::default();
+        Self { start, end, end_bounds: None, pitch, possible_repeats, may_be_held: false, doubts }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +38,11 @@ pub struct HeardPitch {
 }
 
 impl HeardPitch {
+    /// Whether `other` is this key, or one of its first harmonics.
+    pub fn holds(self, other: Self) -> bool {
+        matches!(other.key.checked_sub(self.key), Some(0 | 12 | 19 | 24 | 28))
+    }
+
     /// Whether `hertz` is too near one of its harmonics to be measured apart from it.
     pub fn covers(self, hertz: f32) -> bool {
         let nearest = (hertz / self.hertz).round().max(1.0) * self.hertz;

@@ -119,7 +119,7 @@ pub fn write(
     }
     number.map_or(Ok(()), |number| {
         let y = y.min(-6.0) - 12.0;
-        writeln!(out, r#"<text x="{x:.1}" y="{y}" font-size="10" font-style="italic" text-anchor="middle">{number}</text>"#)
+        writeln!(out, r#"<text class="tuplet" x="{x:.1}" y="{y}" font-size="10" font-style="italic" text-anchor="middle">{number}</text>"#)
     })
 }
 
