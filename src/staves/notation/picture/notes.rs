@@ -268,18 +268,24 @@ impl Reader {
             }
         };
         if let Some(tied) = self.symbols.last_mut().filter(|_| arc >= TIED) {
+            let apart = vec![*tied, Symbol::note(pitch_at(steps), length)];
             tied.length.0 = tied.length.0.saturating_add(length.0);
             let of_tied =
                 self.guesses.iter_mut().filter(|it| it.index == Some(self.symbols.len() - 1));
-            for second in of_tied.flat_map(|guess| &mut guess.second).flat_map(|it| &mut it.symbols)
-            {
+            for second in of_tied.filter_map(|guess| guess.second.as_mut()?.symbols.last_mut()) {
                 second.length.0 = second.length.0.saturating_add(length.0);
             }
             if head.other_halvings.is_some() {
                 self.guess(place, "the length of this tied note is unclear", None, true);
             }
             if arc < 1.0 {
-                self.doubt(place, "this note is read as tied to the one before");
+                self.guesses.push(Guess {
+                    place,
+                    why: "this note is read as tied to the one before".to_owned(),
+                    is_about_time: false,
+                    index: Some(self.symbols.len() - 1),
+                    second: Some(SecondReading::new(apart, 1)),
+                });
             }
             return;
         }

@@ -35,7 +35,9 @@ pub struct Share {
 
 pub struct Timed {
     pub share: Share,
-    pub other: Option<Share>,
+    /// What else it may be, and whether its note may last only half a beat.
+    pub others: Vec<Share>,
+    pub may_be_half: bool,
 }
 
 /// How often each length of a note, and of a rest, is heard.
@@ -138,11 +140,16 @@ pub fn choose(tones: &[Tone], distances: &[f32], beat: f32, pause: f32) -> Vec<T
         };
         let close = ranked.get(1).filter(|it| it.0 < cost + margin || is_faded(it.1));
         let off = heard.to_next.zip(heard.room).map(|(exact, room)| exact - room as f32);
-        let off = off.filter(|off| off.abs() > OFF_BEAT).map(|off| Share {
-            note: if off > 0.0 { share.note + 1 } else { (share.note - 1).max(1) },
-            ..share
-        });
-        Timed { share, other: by_sound.or(close.map(|it| it.1)).or(off) }
+        let step = off.filter(|off| off.abs() > OFF_BEAT).map(|off| off.signum() as i32);
+        let stepped =
+            step.map(|step| Share { note: share.note.saturating_add_signed(step), ..share });
+        let mut others =
+            Vec::from_iter(by_sound.or(close.map(|it| it.1)).into_iter().chain(stepped));
+        others.dedup();
+        // No later note shows whether the last is shorter than a beat.
+        let may_be_half = others.pop_if(|it| it.note == 0).is_some()
+            || heard.room.is_none() && heard.sounds[1] < 0.7;
+        Timed { share, others, may_be_half }
     };
     heard.iter().zip(sure).map(timed).collect()
 }

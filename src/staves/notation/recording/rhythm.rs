@@ -50,7 +50,7 @@ pub fn melody(tones: &[Tone]) -> Melody {
         if let Some(before) = index.checked_sub(1).filter(|_| tone.may_be_held) {
             writer.doubt_start(tone, timed[before].share, own.share);
         }
-        writer.push(tone, own, index + 1 == tones.len());
+        writer.push(tone, own);
     }
     let Writer { symbols, places, guesses, .. } = writer;
     Melody { symbols, origin: Origin::Sensed { places, guesses }, marks: Vec::new() }
@@ -81,14 +81,14 @@ impl Writer {
         });
     }
 
-    fn push(&mut self, tone: &Tone, &Timed { share, other }: &Timed, is_last: bool) {
+    fn push(&mut self, tone: &Tone, &Timed { share, ref others, may_be_half }: &Timed) {
         let (key, own) = (tone.pitch.key, self.written(tone.pitch.key, share));
         let guess = |at: f32, why: &str, second: Option<Vec<Symbol>>| Guess {
             place: SensedPlace::Seconds(at),
             why: why.to_owned(),
             is_about_time: why == UNCLEAR_LENGTH,
             index: Some(self.symbols.len()),
-            second: second.filter(|it| *it != own).map(|it| SecondReading::new(it, own.len())),
+            second: second.map(|it| SecondReading::new(it, own.len())),
         };
         let mut guesses = Vec::from_iter(tone.doubts.iter().map(|it| guess(it.0, it.1, None)));
         if let Some(rival) = tone.pitch.rival {
@@ -97,10 +97,8 @@ impl Writer {
         } else if tone.pitch.is_mixed {
             guesses.push(guess(tone.start, "something else sounds with this note", None));
         }
-        // No later note shows whether the last is shorter than a beat.
-        let half =
-            (is_last && tone.end - tone.start < 0.5 * self.beat).then(|| vec![self.note(key, 0.5)]);
-        if let Some(second) = other.map(|other| self.written(key, other)).or(half) {
+        let half = may_be_half.then(|| [&[self.note(key, 0.5)], &own[1..]].concat());
+        for second in others.iter().map(|&other| self.written(key, other)).chain(half) {
             guesses.push(guess(tone.start, UNCLEAR_LENGTH, Some(second)));
         }
         for (time, parts) in self.repeats(tone, share) {
