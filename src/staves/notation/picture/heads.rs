@@ -102,9 +102,7 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
     let rising = notes.iter().filter(|(note, _)| note.stem.direction < 0);
     let dots =
         Vec::from_iter(rising.filter_map(|(note, _)| dot_beside(left, note.spot.x, note.spot.y)));
-    for (x, y) in flags {
-        left.erase_shape(x, y, strip.thin.min(80));
-    }
+    erase_flags(left, strip, &flags, &Vec::from_iter(notes.iter().map(|it| it.0.stem.x)));
     // A dot that touches a flag has gone with it.
     let lost = dots.into_iter().filter(|&area| left.darkest(area) < strip.thin);
     glyphs.extend(lost.map(|area| Glyph { kind: Kind::Dot, area }));
@@ -119,6 +117,20 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
         }
     }
     glyphs
+}
+
+/// Erases the shape at each of the pixels of `flags`, but for a rest or a sign that touches a flag.
+fn erase_flags(left: &mut Plane, strip: &Strip, flags: &[(i32, i32)], stems: &[i32]) {
+    let before = left.clone();
+    for &(x, y) in flags {
+        let shape = left.erase_shape(x, y, strip.thin.min(80));
+        let is_beam = stems.iter().any(|stem| (stem - shape.right).abs() <= px(0.4));
+        if !is_beam && shape.width() > px(1.7) && shape.height() > px(2.0) {
+            for (x, y) in (Area { left: shape.left + px(0.95), ..shape }).pixels() {
+                left.values[(y * left.width + x) as usize] = before.at(x, y);
+            }
+        }
+    }
 }
 
 /// The centres at which a box one space high and `across` to each side holds the most ink.

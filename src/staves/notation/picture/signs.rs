@@ -115,9 +115,10 @@ pub fn dot_beside(plane: &Plane, x: i32, y: i32) -> Option<Area> {
     let is_round = |&x: &i32| {
         let ink = |across: i32, down: i32| plane.mean(Area::around(x + across, y + down, 1, 1));
         let is_clear = |side: i32| {
-            [(-5, 0), (5, 0), (0, 5), (-4, 4), (4, 4)]
-                .into_iter()
-                .all(|(across, down)| ink(across, down * side) < 0.3)
+            let is_paper = |(across, down): (i32, i32)| ink(across, down * side) < 0.3;
+            // A tie may start at one corner.
+            [(-5, 0), (5, 0), (0, 5)].into_iter().all(is_paper)
+                && [(-4, 4), (4, 4)].into_iter().any(is_paper)
         };
         // The tail of a flag is as dark, but narrower.
         ink(0, 0) > 0.7

@@ -61,6 +61,10 @@ impl Counts {
         self.notes.get(&beats).copied().unwrap_or(0.0)
     }
 
+    pub fn of_rest(&self, beats: u32) -> f32 {
+        self.rests.get(&beats).copied().unwrap_or(0.0)
+    }
+
     /// In nats: how unusual `share` is among the others, for a tone that was `counted` so.
     fn cost(&self, share: Share, counted: Option<Share>) -> f32 {
         let unseen = match share.note {
@@ -70,8 +74,8 @@ impl Counts {
         };
         let notes =
             self.of_note(share.note) - f32::from(counted.is_some_and(|it| it.note == share.note));
-        let rests = self.rests.get(&share.rest).unwrap_or(&0.0)
-            - f32::from(counted.is_some_and(|it| it.rest == share.rest));
+        let rests =
+            self.of_rest(share.rest) - f32::from(counted.is_some_and(|it| it.rest == share.rest));
         -HABIT * ((notes + unseen) * (rests + 1.0)).ln()
     }
 }
@@ -133,10 +137,7 @@ pub fn choose(tones: &[Tone], distances: &[f32], beat: f32, pause: f32) -> Vec<T
         let margin = if heard.room.is_some() { CLOSE } else { CLOSE_IF_LAST };
         // A long note of a piano has all but died away before it is let go.
         let is_faded = |other: Share| {
-            share.note > 4
-                && other.note < share.note
-                && habit(other) < habit(share) - 0.5
-                && !share.note.is_power_of_two()
+            share.note > 4 && other.note < share.note && habit(other) < habit(share) - 0.5
         };
         let close = ranked.get(1).filter(|it| it.0 < cost + margin || is_faded(it.1));
         let off = heard.to_next.zip(heard.room).map(|(exact, room)| exact - room as f32);

@@ -47,8 +47,8 @@ pub fn melody(tones: &[Tone]) -> Melody {
         guesses: vec![Guess { place, why: tempo, is_about_time: true, index: None, second: None }],
     };
     for (index, (tone, own)) in tones.iter().zip(&timed).enumerate() {
-        if let Some(before) = index.checked_sub(1).filter(|_| tone.may_be_held) {
-            writer.doubt_start(tone, timed[before].share, own.share);
+        if let Some(before) = index.checked_sub(1) {
+            writer.doubt_start((tones[before].pitch.key, timed[before].share), tone, own.share);
         }
         writer.push(tone, own);
     }
@@ -68,16 +68,24 @@ impl Writer {
         [note].into_iter().chain((share.rest > 0).then(|| Symbol::rest(rest.length))).collect()
     }
 
-    /// Offers `tone` as one note with that `before` it, which is the last so far.
-    fn doubt_start(&mut self, tone: &Tone, before: Share, own: Share) {
-        let joined = Share { note: before.note + before.rest + own.note, ..own };
+    /// Offers `tone` as one note with the last so far, which has this `key`, or as starting earlier.
+    fn doubt_start(&mut self, (key, before): (u8, Share), tone: &Tone, own: Share) {
+        let longer = |by: u32| self.written(tone.pitch.key, Share { note: own.note + by, ..own });
+        let second = if tone.may_be_held {
+            longer(before.note + before.rest)
+        } else if before.rest == 1 && self.counts.of_rest(1) < 2.0 {
+            // The only rest that is so short may be the slow start of this note.
+            [self.written(key, Share { rest: 0, ..before }), longer(1)].concat()
+        } else {
+            return;
+        };
         let [earlier, later] = [before, own].map(|share| 1 + usize::from(share.rest > 0));
         self.guesses.push(Guess {
             place: SensedPlace::Seconds(tone.start),
             why: UNCLEAR_START.to_owned(),
-            is_about_time: false,
+            is_about_time: !tone.may_be_held,
             index: Some(self.symbols.len() - earlier),
-            second: Some(SecondReading::new(self.written(tone.pitch.key, joined), earlier + later)),
+            second: Some(SecondReading::new(second, earlier + later)),
         });
     }
 
