@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Symbol;
+use super::symbol::Symbol;
 use crate::Error;
 use crate::report::Code;
 
