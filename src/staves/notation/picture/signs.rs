@@ -115,9 +115,10 @@ pub fn dot_beside(plane: &Plane, x: i32, y: i32) -> Option<Area> {
     let is_round = |&x: &i32| {
         let ink = |across: i32, down: i32| plane.mean(Area::around(x + across, y + down, 1, 1));
         let is_clear = |side: i32| {
-            [(-5, 0), (5, 0), (0, 5), (-4, 4), (4, 4)]
-                .into_iter()
-                .all(|(across, down)| ink(across, down * side) < 0.3)
+            let is_paper = |(across, down): (i32, i32)| ink(across, down * side) < 0.3;
+            // A tie may start at one corner.
+            [(-5, 0), (5, 0), (0, 5)].into_iter().all(is_paper)
+                && [(-4, 4), (4, 4)].into_iter().any(is_paper)
         };
         // The tail of a flag is as dark, but narrower.
         ink(0, 0) > 0.7
@@ -179,7 +180,7 @@ fn is_on_stave(area: Area) -> bool {
 }
 
 /// Joins the parts of a sign that fell apart where a line was taken out.
-fn joined(shapes: Vec<Area>) -> Vec<Area> {
+pub fn joined(shapes: Vec<Area>) -> Vec<Area> {
     let mut all: Vec<Area> = Vec::new();
     for mut shape in shapes {
         let recent = all.len().saturating_sub(8);
@@ -246,7 +247,17 @@ fn take_uprights(left: &mut Plane, strip: &Strip, known: &[Glyph]) -> Vec<Glyph>
             .take(3)
             .filter(|other| (px(0.25)..=px(0.7)).contains(&(other.left - stroke.left)));
         let pair = beside.find_map(|&other| sharp_or_natural(left, strip, stroke, other));
-        let pair = pair.filter(|sign| !stands_as_rest(sign.area, known));
+        // A natural after a bar line cancels the key signature.
+        let opens_bar = glyphs
+            .last()
+            .is_some_and(|it| it.kind == Kind::BarLine && stroke.left - it.area.right < px(2.2));
+        let pair = pair.filter(|sign| {
+            opens_bar && matches!(sign.kind, Kind::Accidental(0, _))
+                || !stands_as_rest(sign.area, known)
+        });
+        let pair = pair.or_else(|| {
+            strokes[index + 1..].iter().take(3).find_map(|&other| double_flat(left, stroke, other))
+        });
         glyphs.extend(pair.or_else(|| bar_line(left, stroke)).or_else(|| flat(left, stroke)));
     }
     for glyph in &glyphs {
@@ -293,12 +304,13 @@ fn sharp_or_natural(plane: &Plane, strip: &Strip, first: Area, second: Area) -> 
     // A quarter rest is thick where these have thin ends.
     let beside = |x: i32, from: f32, to: f32| ink(x, y, from, to) < 0.4;
     let is_straight = |x: i32| [-0.75, -0.1, 0.55].iter().all(|&it| ink(x, y, it, it + 0.2) > 0.17);
+    // With so clear a hole it is no rest, and the ink beside it is another sign.
+    let is_open = bars(y) > ink(x, y, -0.1, 0.1) + 0.4;
     let is_shaped = bars(y) > 0.45
         && is_straight(first.left)
         && is_straight(second.left)
         && bars(y) > ink(x, y, -0.1, 0.1) + 0.05
-        && beside(first.left - 4, -1.2, -1.0)
-        && beside(second.left + 4, 1.0, 1.2)
+        && (is_open || beside(first.left - 4, -1.2, -1.0) && beside(second.left + 4, 1.0, 1.2))
         && (is_sharp || beside(first.left - 4, 0.2, 0.7) && beside(second.left + 4, -0.7, -0.2))
         && (px(2.1)..px(3.7)).contains(&area.height());
     let overhang = if is_sharp { px(0.3) } else { 1 };
@@ -323,6 +335,16 @@ fn flat(plane: &Plane, stroke: Area) -> Option<Glyph> {
     }
     let area = Area::new(x - 1, top, x + px(0.75), bottom);
     is_flat.then_some(Glyph { kind: Kind::Accidental(-1, bottom - px(0.6)), area })
+}
+
+/// A flat whose bowl touches the stroke of a second.
+fn double_flat(plane: &Plane, first: Area, second: Area) -> Option<Glyph> {
+    let found = flat(plane, first).or_else(|| flat(plane, second))?;
+    let Kind::Accidental(-1, y) = found.kind else { return None };
+    let area = Area { left: first.left - 1, right: second.left + px(0.75), ..found.area };
+    let is_twin = (px(0.55)..=px(0.85)).contains(&(second.left - first.left))
+        && (first.top - second.top).abs().max((first.bottom - second.bottom).abs()) <= px(0.25);
+    is_twin.then_some(Glyph { kind: Kind::Accidental(-2, y), area })
 }
 
 fn bar_line(plane: &Plane, stroke: Area) -> Option<Glyph> {

@@ -1,213 +1,149 @@
 //! Fits the tones of a recording to a beat, and makes a melody of them.
 
-use std::f32::consts::TAU;
-
-use super::tones::{Tone, quantile};
+use super::beat;
+use super::lengths::{self, Counts, Share, Timed};
+use super::tone::Tone;
 use crate::staves::melody::origin::Origin;
 use crate::staves::melody::sensed::{Guess, SecondReading, SensedPlace};
 use crate::staves::melody::{Length, Melody, Pitch, Symbol};
 
-/// The seconds in the shortest beat.
-const SHORTEST_BEAT: f32 = 0.07;
-
 /// Sound has no tempo of its own. A sixteenth is taken to last from this many seconds to twice that.
 const SHORTEST_SIXTEENTH: f32 = 0.098;
 
-/// Times fit a beat if they are off by this part of it, as a root mean square.
-const FITS: f32 = 0.13;
+/// A possible repeat is a doubt if it comes this near to being taken. In a note whose length is
+/// rare, less will do.
+const NEAR: f32 = 0.7;
+const NEAR_IF_RARE: f32 = 0.25;
 
-/// A time or a pitch that is this far from a whole beat or semitone is in doubt.
-const OFF_BEAT: f32 = 0.33;
-const OFF_KEY: f32 = 0.35;
+const UNCLEAR_START: &str = "it is unclear whether a note starts here";
+const UNCLEAR_LENGTH: &str = "the length of this note is unclear";
 
-/// A note that is this far from a whole beat was meant to be, and is not just late.
-const BETWEEN_BEATS: f32 = 0.41;
-
-/// The beats that a note before a rest can last.
-const BEATS_OF_HEADS: [f32; 10] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
-
-/// A weak repeat must start within so many seconds of a beat, if so many other notes show one.
-const STRAY: f32 = 0.035;
-const FEWEST_FOR_BEAT: usize = 8;
-
-/// The notes that choose the beat.
-const SAMPLE: usize = 400;
-
-/// Joins a weak repeat to the note before it, if it falls between the beats of the other notes.
-pub fn without_stray_repeats(tones: Vec<Tone>) -> Vec<Tone> {
-    let sure =
-        Vec::from_iter(tones.iter().filter(|it| !it.is_weak).map(|it| it.start).take(SAMPLE));
-    let distances = Vec::from_iter(sure.windows(2).map(|pair| pair[1] - pair[0]));
-    let fitting = beat(&distances).filter(|it| it.1 < FITS && distances.len() >= FEWEST_FOR_BEAT);
-    let Some((beat, _)) = fitting else { return tones };
-    let mut kept: Vec<Tone> = Vec::new();
-    for tone in tones {
-        let is_stray = |last: &&mut Tone| {
-            let beats = (tone.start - last.start) / beat;
-            tone.is_weak && (beats - beats.round()).abs() * beat > STRAY
-        };
-        match kept.last_mut().filter(is_stray) {
-            Some(last) => (last.end, last.unclear_repeat) = (tone.end, Some(tone.start)),
-            None => kept.push(tone),
-        }
-    }
-    kept
+struct Writer {
+    /// The seconds in a beat, and the sixteenths.
+    beat: f32,
+    sixteenths: f32,
+    counts: Counts,
+    symbols: Vec<Symbol>,
+    places: Vec<SensedPlace>,
+    guesses: Vec<Guess>,
 }
 
 pub fn melody(tones: &[Tone]) -> Melody {
-    let distances = Vec::from_iter(tones.windows(2).map(|pair| pair[1].start - pair[0].start));
-    let (beat, pause) = beat_and_pause(tones, &distances);
-    let fullness = quantile(
-        tones.iter().zip(&distances).map(|(it, to_next)| (it.end - it.start) / (to_next - pause)),
-        0.6,
-    );
-    let fullness = fullness.unwrap_or(1.0).clamp(0.3, 1.0);
-    let timed = Vec::from_iter(tones.iter().enumerate().map(|(index, tone)| {
-        Timed::new(
-            (tone.end - tone.start) / fullness / beat,
-            distances.get(index).map(|it| (it - pause) / beat),
-        )
-    }));
+    let distances = beat::distances(tones);
+    let (beat, pause) = beat::with_pause(tones, &distances);
+    let timed = lengths::choose(tones, &distances, beat, pause);
     let sixteenths = sixteenths_in(beat, &timed);
-    let length = |beats: f32| Length::from_sixteenths((beats * sixteenths).into());
-    let tuning = tuning(tones);
-    let pitch = |key: f32| Pitch::from_number((key - tuning).round() as i32);
     let tempo = format!(
         "sound has no written lengths, so they are estimated, at {:.0} quarters a minute",
         15.0 * sixteenths / beat
     );
     let place = SensedPlace::Seconds(tones[0].start);
-    let mut guesses =
-        vec![Guess { place, why: tempo, is_about_time: true, index: None, second: None }];
-    let (mut symbols, mut places) = (Vec::new(), Vec::new());
-    for (tone, timed) in tones.iter().zip(timed) {
-        let (index, off_key) =
-            (Some(symbols.len()), tone.pitch - tuning - (tone.pitch - tuning).round());
-        let mut guess = |at: f32, why: &str, is_about_time: bool, second: Option<(f32, f32)>| {
-            let second =
-                second.map(|(key, beats)| SecondReading::new(Some(pitch(key)), length(beats)));
-            guesses.push(Guess {
-                place: SensedPlace::Seconds(at),
-                why: why.to_owned(),
-                is_about_time,
-                index,
-                second,
-            });
-        };
-        let neighbour = (off_key.abs() > OFF_KEY).then_some(tone.pitch + off_key.signum() / 2.0);
-        if let Some(key) = tone.rival.or(neighbour) {
-            guess(tone.start, "the pitch of this note is unclear", false, Some((key, timed.beats)));
-        } else if tone.is_mixed() {
-            guess(tone.start, "something else sounds with this note", false, None);
+    let mut writer = Writer {
+        beat,
+        sixteenths,
+        counts: Counts::of(timed.iter().map(|it| it.share)),
+        symbols: Vec::new(),
+        places: Vec::new(),
+        guesses: vec![Guess { place, why: tempo, is_about_time: true, index: None, second: None }],
+    };
+    for (index, (tone, own)) in tones.iter().zip(&timed).enumerate() {
+        if let Some(before) = index.checked_sub(1) {
+            writer.doubt_start((tones[before].pitch.key, timed[before].share), tone, own.share);
         }
-        if let Some(at) = tone.unclear_repeat {
-            guess(at, "it is unclear whether the note is played again here", false, None);
-        }
-        if let Some(at) = tone.other_note {
-            guess(at, "a short or quiet note may start here, and is left out", false, None);
-        }
-        if let Some(beats) = timed.other {
-            guess(
-                tone.start,
-                "the length of this note is unclear",
-                true,
-                Some((tone.pitch, beats)),
-            );
-        }
-        symbols.push(Symbol::note(pitch(tone.pitch), length(timed.beats)));
-        places.push(SensedPlace::Seconds(tone.start));
-        if timed.rest > 0.0 {
-            symbols.push(Symbol::rest(length(timed.rest)));
-            places.push(SensedPlace::Seconds(tone.end));
-        }
+        writer.push(tone, own);
     }
+    let Writer { symbols, places, guesses, .. } = writer;
     Melody { symbols, origin: Origin::Sensed { places, guesses }, marks: Vec::new() }
 }
 
-/// In beats: a note, what else it may last, and the rest after it.
-struct Timed {
-    beats: f32,
-    other: Option<f32>,
-    rest: f32,
-}
-
-impl Timed {
-    /// For a note that `sounds` for so many beats, with so many `to_next`.
-    fn new(sounds: f32, to_next: Option<f32>) -> Self {
-        let room = to_next.map(|beats| beats.round().max(1.0));
-        let mut lengths = Vec::from_iter(
-            BEATS_OF_HEADS.into_iter().filter(|&it| room.is_none_or(|room| it < room)).chain(room),
-        );
-        let distance = |beats: f32| (beats - sounds).abs();
-        lengths.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
-        let beats = lengths[0];
-        let near = lengths.get(1).copied().filter(|&other| distance(other) < 1.3 * distance(beats));
-        let off = to_next.zip(room).filter(|(exact, room)| (exact - room).abs() > OFF_BEAT);
-        let off = off
-            .map(|(exact, room)| if exact > room { beats + 1.0 } else { (beats - 1.0).max(0.5) });
-        Self { beats, other: near.or(off), rest: room.map_or(0.0, |room| room - beats) }
+impl Writer {
+    fn note(&self, key: u8, beats: f32) -> Symbol {
+        let length = Length::from_sixteenths((beats * self.sixteenths).into());
+        Symbol::note(Pitch::from_number(key.into()), length)
     }
-}
 
-/// The seconds in a beat, and in a fixed pause that a script may leave after every note.
-fn beat_and_pause(tones: &[Tone], distances: &[f32]) -> (f32, f32) {
-    let distances = &distances[..distances.len().min(SAMPLE)];
-    let silences = tones.windows(2).map(|pair| pair[1].start - pair[0].end);
-    let pause = quantile(silences, 0.3).unwrap_or(0.0);
-    let shortened = Vec::from_iter(distances.iter().map(|distance| distance - pause));
-    let Some((plain, plain_error)) = beat(distances) else {
-        return ((tones[0].end - tones[0].start).max(SHORTEST_BEAT), 0.0);
-    };
-    match beat(&shortened).filter(|_| pause > 0.03) {
-        Some((beat, error))
-            if error < FITS && (beat > 1.2 * plain || plain_error > 2.0 * error + 0.05) =>
-        {
-            (beat, pause)
+    /// A note, and its rest if it has one.
+    fn written(&self, key: u8, share: Share) -> Vec<Symbol> {
+        let [note, rest] = [share.note, share.rest].map(|beats| self.note(key, beats as f32));
+        [note].into_iter().chain((share.rest > 0).then(|| Symbol::rest(rest.length))).collect()
+    }
+
+    /// Offers `tone` as one note with the last so far, which has this `key`, or as starting earlier.
+    fn doubt_start(&mut self, (key, before): (u8, Share), tone: &Tone, own: Share) {
+        let longer = |by: u32| self.written(tone.pitch.key, Share { note: own.note + by, ..own });
+        let second = if tone.may_be_held {
+            longer(before.note + before.rest)
+        } else if before.rest == 1 && self.counts.of_rest(1) < 2.0 {
+            // The only rest that is so short may be the slow start of this note.
+            [self.written(key, Share { rest: 0, ..before }), longer(1)].concat()
+        } else {
+            return;
+        };
+        let [earlier, later] = [before, own].map(|share| 1 + usize::from(share.rest > 0));
+        self.guesses.push(Guess {
+            place: SensedPlace::Seconds(tone.start),
+            why: UNCLEAR_START.to_owned(),
+            is_about_time: !tone.may_be_held,
+            index: Some(self.symbols.len() - earlier),
+            second: Some(SecondReading::new(second, earlier + later)),
+        });
+    }
+
+    fn push(&mut self, tone: &Tone, &Timed { share, ref others, may_be_half }: &Timed) {
+        let (key, own) = (tone.pitch.key, self.written(tone.pitch.key, share));
+        let guess = |at: f32, why: &str, second: Option<Vec<Symbol>>| Guess {
+            place: SensedPlace::Seconds(at),
+            why: why.to_owned(),
+            is_about_time: why == UNCLEAR_LENGTH,
+            index: Some(self.symbols.len()),
+            second: second.map(|it| SecondReading::new(it, own.len())),
+        };
+        let mut guesses = Vec::from_iter(tone.doubts.iter().map(|it| guess(it.0, it.1, None)));
+        if let Some(rival) = tone.pitch.rival {
+            let second = Some(self.written(rival, share));
+            guesses.push(guess(tone.start, "the pitch of this note is unclear", second));
+        } else if tone.pitch.is_mixed {
+            guesses.push(guess(tone.start, "something else sounds with this note", None));
         }
-        _ => (plain, 0.0),
+        let half = may_be_half.then(|| [&[self.note(key, 0.5)], &own[1..]].concat());
+        for second in others.iter().map(|&other| self.written(key, other)).chain(half) {
+            guesses.push(guess(tone.start, UNCLEAR_LENGTH, Some(second)));
+        }
+        for (time, parts) in self.repeats(tone, share) {
+            let second = parts.map(|parts| parts.map(|it| self.written(key, it)).concat());
+            guesses.push(guess(time, UNCLEAR_START, second));
+        }
+        self.guesses.extend(guesses);
+        let places = [tone.start, tone.end].map(SensedPlace::Seconds);
+        self.places.extend(&places[..own.len()]);
+        self.symbols.extend(own);
     }
-}
 
-/// The longest time that all `distances` are nearly multiples of, or else the best, and its error.
-fn beat(distances: &[f32]) -> Option<(f32, f32)> {
-    let longest = 1.25 * quantile(distances.iter().copied(), 0.01)?.max(SHORTEST_BEAT);
-    let error = |beat: f32| {
-        let off = |it: &f32| (it / beat - (it / beat).round().max(1.0)).powi(2);
-        (distances.iter().map(off).sum::<f32>() / distances.len() as f32).sqrt()
-    };
-    let beats = std::iter::successors(Some(longest), |beat| Some(beat * 0.997));
-    let tried = Vec::from_iter(
-        beats
-            .take_while(|&beat| beat >= SHORTEST_BEAT.max(longest / 6.0))
-            .map(|beat| (beat, error(beat))),
-    );
-    let least = tried.iter().fold(f32::INFINITY, |least, it| it.1.min(least));
-    // Even one note between two beats means that the beat is shorter, if a shorter one fits.
-    let holds_all = |beat: f32| {
-        let is_off = |it: &&f32| (*it / beat - (*it / beat).round().max(1.0)).abs() > BETWEEN_BEATS;
-        distances.iter().filter(is_off).count() <= distances.len() / 100
-    };
-    let fitting = tried.iter().find(|it| it.1 < FITS && holds_all(it.0));
-    let first = fitting.or(tried.iter().find(|it| it.1 <= least.max(FITS)))?.0;
-    tried
-        .into_iter()
-        .filter(|it| it.0 <= first && it.0 > 0.85 * first)
-        .min_by(|a, b| a.1.total_cmp(&b.1))
+    /// The times at which `tone` may well be played again, and the two notes that it then is.
+    fn repeats(&self, tone: &Tone, share: Share) -> Vec<(f32, Option<[Share; 2]>)> {
+        let parts = |time: f32| {
+            let first = ((time - tone.start) / self.beat).round() as u32;
+            let second = || Share { note: share.note - first, ..share };
+            (1..share.note).contains(&first).then(|| [Share { note: first, rest: 0 }, second()])
+        };
+        let is_usual = |share: &Share| self.counts.of_note(share.note) > 2.0;
+        let explains = |it: &&(f32, f32)| {
+            it.1 > NEAR_IF_RARE && parts(it.0).is_some_and(|parts| parts.iter().all(is_usual))
+        };
+        let all = tone.possible_repeats.iter();
+        let best = all.clone().filter(explains).max_by(|a, b| a.1.total_cmp(&b.1));
+        let best = best.filter(|_| self.counts.of_note(share.note) < 2.0);
+        all.filter(|&it| it.1 >= NEAR || Some(it) == best).map(|it| (it.0, parts(it.0))).collect()
+    }
 }
 
 /// The sixteenths in a beat. Lengths of one to four beats, with threes among them, are sixteenths.
 fn sixteenths_in(beat: f32, timed: &[Timed]) -> f32 {
-    let threes = timed.iter().filter(|it| it.beats == 3.0).count();
-    let longer = timed.iter().filter(|it| it.beats > 4.0).count();
+    let threes = timed.iter().filter(|it| it.share.note == 3).count();
+    let longer = timed.iter().filter(|it| it.share.note > 4).count();
     if threes > 3 * longer {
         1.0
     } else {
         (beat / SHORTEST_SIXTEENTH).log2().floor().max(0.0).exp2()
     }
-}
-
-/// The semitones by which the instrument is tuned high.
-fn tuning(tones: &[Tone]) -> f32 {
-    let sum = |wave: fn(f32) -> f32| tones.iter().map(|tone| wave(TAU * tone.pitch)).sum::<f32>();
-    sum(f32::sin).atan2(sum(f32::cos)) / TAU
 }
