@@ -99,6 +99,12 @@ def with_duckdb(table: Path, kind: Kind, out: Path) -> None:
     query.write_csv(str(out), timestamp_format=ISO_STAMP)
 
 
+def copy(table: Path, out: Path) -> None:
+    """The limit: the bytes pass through a program, which does nothing with them."""
+    with table.open("rb") as source, out.open("wb") as target:
+        shutil.copyfileobj(source, target, 128 << 10)
+
+
 def best_times(jobs: dict[str, Callable[[Path], None]], folder: Path) -> dict[str, float]:
     """Each job writes to the path in `folder` that has its name."""
     best = dict.fromkeys(jobs, float("inf"))
@@ -119,6 +125,7 @@ def beside_peers(kind: Kind, folder: Path) -> dict[str, float]:
         "unriddle": lambda out: unriddle(table, "-o", out),
         "Polars": lambda out: with_polars(table, kind, out),
         "DuckDB": lambda out: with_duckdb(table, kind, out),
+        "a copy": lambda out: copy(table, out),
     }
     times = best_times(jobs, folder)
     for peer in ("Polars", "DuckDB"):

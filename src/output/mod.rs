@@ -90,6 +90,11 @@ impl Output {
         }
     }
 
+    /// Whether it is a file that replaces its namesake only at the end.
+    pub fn is_temporary(&self) -> bool {
+        self.replacement.is_some()
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.is_terminal
     }

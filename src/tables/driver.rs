@@ -113,7 +113,12 @@ impl Job {
             let mut outcome = Outcome { sources, ..Outcome::default() };
             let settings = picking::pick(&self.settings, sources);
             let judged = settings.and_then(|settings| {
-                judge(sources, settings, self.is_together, threads, &on_bytes)
+                judge(sources, settings, self.is_together, threads, &on_bytes, &|file| match &self
+                    .command
+                {
+                    Command::Convert(conversion) => conversion.open_draft(file),
+                    _ => None,
+                })
             });
             let report = judged.and_then(|judgement| self.finish(judgement, front, &mut outcome));
             let report = report.map_err(|error| {

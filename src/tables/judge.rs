@@ -9,8 +9,9 @@ use super::container::{Need, Structure};
 use super::judgement::{JudgedColumn, JudgedFile, Judgement};
 use super::overrides::Kind;
 use super::parallel::{in_parallel, lock};
-use super::passes::gather::Request;
+use super::passes::gatherer::Request;
 use super::settings::{ColumnSettings, Settings};
+use super::sink::Sink;
 use super::sources::Source;
 use super::table::{Progress, Table};
 use crate::Error;
@@ -47,6 +48,9 @@ struct ColumnKey {
 
 type Pooled = Mutex<HashMap<ColumnKey, Box<ColumnEvidence>>>;
 
+/// Gives the output for a draft of a file's conversion, if one is worth making.
+pub type OpenDraft<'a> = &'a (dyn Fn(&JudgedFile<'_>) -> Option<Sink> + Sync);
+
 /// What one round of reading goes by.
 #[derive(Clone, Copy)]
 struct Round<'a> {
@@ -56,6 +60,7 @@ struct Round<'a> {
     is_one_source: bool,
     /// Whether there are several files or sheets, which are one export.
     is_pooled: bool,
+    open_draft: OpenDraft<'a>,
 }
 
 pub fn judge<'a>(
@@ -64,6 +69,7 @@ pub fn judge<'a>(
     is_together: bool,
     threads: usize,
     progress: Progress<'a>,
+    open_draft: OpenDraft<'_>,
 ) -> Result<Judgement<'a>, Error> {
     let files = open_all(sources, settings, threads, progress)?;
     // Named columns mostly prove themselves, and then a sample of the others will do.
@@ -73,7 +79,8 @@ pub fn judge<'a>(
         return Err(Error::new(Code::UsageArguments, text).with_help("name it with --sheet"));
     }
     let is_pooled = is_together && files.len() > 1;
-    let mut round = Round { settings, reads_all, is_one_source: sources.len() == 1, is_pooled };
+    let mut round =
+        Round { settings, reads_all, is_one_source: sources.len() == 1, is_pooled, open_draft };
     let mut judgement = Judgement { settings, files, columns: Vec::new() };
     // For each file that is still to be read, what is needed of its columns.
     let mut unread = vec![Some(Vec::new()); judgement.files.len()];
@@ -141,6 +148,7 @@ fn open_all<'a>(
                 rows: 0,
                 rows_in_field: None,
                 ids: Vec::new(),
+                draft: None,
             });
         }
     }
@@ -282,9 +290,13 @@ impl JudgedFile<'_> {
                 is_sampled,
             })
         };
-        let Some(mut gathered) = self.table.gather(self.input, &request, needs)? else {
+        self.draft = None;
+        let sink = round.is_one_source.then(|| (round.open_draft)(self)).flatten();
+        let Some((mut gathered, draft)) = self.table.gather(self.input, &request, needs, sink)?
+        else {
             return Ok(false);
         };
+        self.draft = draft;
         let all = self.table.columns.in_order();
         self.structure = self.table.container.structure();
         self.structure.non_data.add(std::mem::take(&mut gathered.non_data));

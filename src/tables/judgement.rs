@@ -2,6 +2,7 @@
 
 use super::columns::ColumnName;
 use super::container::Structure;
+use super::passes::draft::Draft;
 use super::settings::{ColumnSettings, Settings};
 use super::sources::Source;
 use super::table::Table;
@@ -31,6 +32,7 @@ pub struct JudgedFile<'a> {
     pub rows_in_field: Option<u64>,
     /// The id in `table` of each column of the judgement.
     pub ids: Vec<Option<u32>>,
+    pub draft: Option<Draft>,
 }
 
 pub struct JudgedColumn {

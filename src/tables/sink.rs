@@ -34,6 +34,16 @@ impl Sink {
         matches!(self, Self::Plain(out) if out.is_terminal())
     }
 
+    /// Whether nobody sees what is written before [`Self::finish`].
+    pub fn is_temporary(&self) -> bool {
+        match self {
+            Self::Plain(out) => out.is_temporary(),
+            Self::Memory(_) => false,
+            #[cfg(feature = "gzip")]
+            Self::Gzip(packer) => packer.get_ref().is_temporary(),
+        }
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         match self {
             Self::Plain(out) if out.is_terminal() => {

@@ -6,15 +6,35 @@ use super::judgement::{JudgedColumn, JudgedFile, Judgement};
 use super::outcome::Outcome;
 use super::parallel::in_parallel;
 use super::passes::changes::{ColumnRewriting, Rewriting};
+use super::passes::draft::Draft;
 use super::passes::tidy::{Shape, Tidy};
 use super::settings::Settings;
+use super::sink::Sink;
 use super::store::Purpose;
 use super::target::Target;
 use crate::Error;
 use crate::dates::infer::Policy;
 use crate::report::{Code, Message};
 
+/// In a smaller file, a second pass takes no longer than judging its first rows.
+const LEAST_DRAFTED_BYTES: u64 = 2 << 20;
+
 impl Conversion {
+    /// An output that can be taken back without a trace, if `file` is worth a draft.
+    pub(super) fn open_draft(&self, file: &JudgedFile<'_>) -> Option<Sink> {
+        let store = &file.table.store;
+        let is_plain =
+            !self.is_tidy && matches!(self.target, Target::Iso) && file.sheet().is_none();
+        let makes_folders = matches!(self.destination, Destination::Folder(_));
+        (is_plain && !makes_folders && store.length() >= LEAST_DRAFTED_BYTES).then_some(())?;
+        // Opening a pipe would wait for its reader.
+        self.destination.path(file.source).filter(|path| path.is_file() || !path.exists())?;
+        self.destination
+            .open(file.source, &store.origin, file.snapshot)
+            .ok()
+            .filter(Sink::is_temporary)
+    }
+
     /// `on_terminal` is called before anything is written to one.
     pub(super) fn write(
         &self,
@@ -26,7 +46,8 @@ impl Conversion {
         let (columns, policy) = (&judgement.columns, judgement.settings.policy);
         let of_sources = judgement.files.chunk_by_mut(|a, b| a.source_index == b.source_index);
         let results = in_parallel(of_sources, threads, |files| {
-            let written = self.write_source(files, columns, policy, on_terminal);
+            let draft = files[0].draft.take();
+            let written = self.write_source(files, draft, columns, policy, on_terminal);
             files.iter_mut().for_each(|file| file.table.store.release());
             let has_dates = |file: &JudgedFile<'_>| {
                 columns.iter().zip(&file.ids).any(|(column, id)| column.is_taken() && id.is_some())
@@ -55,6 +76,7 @@ impl Conversion {
     fn write_source(
         &self,
         files: &[JudgedFile<'_>],
+        draft: Option<Draft>,
         columns: &[JudgedColumn],
         policy: Policy,
         on_terminal: &(dyn Fn() + Sync),
@@ -74,6 +96,9 @@ impl Conversion {
         }
         let tidy = self.is_tidy.then(|| Tidy::new(table, rewriting)).transpose()?;
         self.destination.check_kind(source, structure.kind)?;
+        if let Some(sink) = draft.and_then(|draft| draft.confirmed(rewriting)) {
+            return sink.finish().map(|()| (Vec::new(), None));
+        }
         let mut sink = self.destination.open(source, origin, *snapshot)?;
         if sink.is_terminal() {
             on_terminal();

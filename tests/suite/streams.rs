@@ -148,3 +148,62 @@ fn a_full_disk_is_an_error() {
         assert!(output.status.code() == Some(1) && stderr.contains("io::write"), "{stderr}");
     }
 }
+
+/// Many pieces' worth of records, and the number of lines that each takes.
+fn long_batches() -> [(&'static str, Vec<String>, usize); 2] {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut date = |_| format!("{}-{}-{}\n", random.u8(..32), random.u8(..14), random.u8(..99));
+    let dates = Vec::from_iter((0..30_000).map(&mut date));
+    let position = |_| {
+        let numbers = Vec::from_iter((2..random.u8(3..21)).map(|number| number.to_string()));
+        format!("{}\n{}\n", numbers.len(), numbers.join(" "))
+    };
+    [("dates decode", dates, 1), ("game solve", (0..30_000).map(position).collect(), 2)]
+}
+
+#[test]
+fn a_long_batch_gives_the_answers_of_its_records_one_by_one() {
+    for (command, records, _) in long_batches() {
+        let input = format!("{}\n{}", records.len(), records.concat());
+        // With CR for a line break, a batch is not cut into pieces.
+        let serial = unriddle(command).stdin(input.replace('\n', "\r")).output();
+        assert!(unriddle(command).stdin(&input).output() == serial, "{command}");
+        assert!(unriddle(command).stdin(input.replace('\n', "\r\n\r\n")).output() == serial);
+    }
+}
+
+#[test]
+fn a_long_batch_is_answered_up_to_its_first_error_which_has_its_line() {
+    for (command, records, height) in long_batches() {
+        let run = |count: usize, text: &str| {
+            let command = format!("{command} --error-format json");
+            unriddle(&command).stdin(format!("{count}\n{text}")).finish()
+        };
+        let (before, after) = (records[..20_000].concat(), records[20_000..].concat());
+        let sound = run(20_000, &before).stdout;
+        let broken = run(30_001, &format!("{before}{}x\n{after}", "1\n".repeat(height - 1)));
+        assert_eq!(broken.json_errors()[0]["line"], 1 + 20_001 * height);
+        let miscounted = run(20_000, &records.concat());
+        assert_eq!((broken.status, miscounted.status), (1, 1));
+        assert!(broken.stdout == sound && miscounted.stdout == sound, "{command}");
+    }
+}
+
+#[test]
+fn a_slow_pipe_gets_each_answer_before_the_next_record() {
+    for (command, records, _) in long_batches() {
+        let mut run = unriddle(command).command;
+        let mut child = run.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        writeln!(input, "3").unwrap();
+        for record in &records[..3] {
+            let expected = unriddle(command).stdin(format!("1\n{record}")).output();
+            input.write_all(record.as_bytes()).unwrap();
+            let mut answer = vec![0; expected.len()];
+            output.read_exact(&mut answer).unwrap();
+            assert_eq!(answer, expected.as_bytes());
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}

@@ -37,7 +37,6 @@ pub enum Pieces {
 
 /// A clock with unknown words, which may say which half of the day it is in.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only logs look at the words"))]
 pub struct UnreadClock {
     pub before: Option<Span>,
     pub after: Option<Span>,

@@ -6,11 +6,12 @@ pub mod fault;
 pub mod names;
 pub mod syntax;
 
-use self::ast::{Cell, Form, NearMiss, Pieces};
+use self::ast::{Cell, Form, NearMiss, Pieces, UnreadClock};
 use self::characters::count_numbers;
 pub use self::characters::{LONGEST, with_ascii_digits};
 use self::fault::{Fault, FaultKind};
 use crate::source::cleaned;
+use crate::source::parse::Text;
 
 /// The last is the end-of-file mark that old Windows programs append.
 const MISSING: [&str; 19] = [
@@ -53,10 +54,8 @@ pub fn pieces(text: &[u8], whole: Option<&Cell>) -> Option<Pieces> {
 }
 
 /// The clock at the start of `text`, with the words around it, whatever they mean.
-#[cfg(feature = "text")]
-pub fn unread_clock(text: &[u8]) -> Option<ast::UnreadClock> {
-    let plain = characters::plain(text);
-    syntax::unread_clock(crate::source::parse::Text::new(&plain)).ok().map(|(_, clock)| clock)
+pub fn unread_clock(text: &[u8]) -> Option<UnreadClock> {
+    syntax::unread_clock(Text::new(&characters::plain(text))).ok().map(|(_, clock)| clock)
 }
 
 /// Why `text`, which is not read as a date, looks like one. `None` if it does not.

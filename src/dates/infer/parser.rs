@@ -2,6 +2,7 @@
 
 use super::read::field::small_number;
 use super::read::fit::Fit;
+use super::read::quick::QuickCell;
 use super::read::selection::{Selected, SelectedReader, Selection};
 use super::{Fault, FaultKind, Order, Spelling, Value};
 use crate::dates::cell::ast::Pieces;
@@ -15,7 +16,7 @@ pub struct Plan {
     pub year_column: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GroupPlan {
     pub order: Order,
     /// Open years lie in the 100 years that start here, unless the year column gives them.
@@ -105,13 +106,29 @@ impl Parser {
         }
     }
 
-    /// Reads most cells of most columns, and leaves the rest to [`Self::parse`].
+    /// Reads most cells of most columns, and leaves the rest to [`Self::read`].
+    #[inline(always)]
+    pub(crate) fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
+        let (first_year, (quick, rules)) = (self.quick_years?, self.reader.reader.quick(text)?);
+        value(quick.read(text, rules)?, first_year)
+    }
+
+    /// What [`Self::read_quickly`] gives for a cell that another reader has read as it would.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
-        let (first_year, (quick, rules)) = (self.quick_years?, self.reader.reader.quick(text)?);
-        let (date, time) = (quick.date(text, rules)?.date(first_year)?, quick.time(text)?);
-        Some(Value { date, time, is_month: quick.format.spelling == Spelling::Month })
+    pub fn adopt(&self, cell: QuickCell<'_>) -> Option<Value> {
+        let (&(format, _), plan) = (self.reader.selection.groups.first()?, self.groups.first()?);
+        let quick = cell.quick;
+        (quick.is_whole && quick.format == format && quick.order() == plan.order).then_some(())?;
+        value(cell, self.quick_years?)
+    }
+
+    /// Whether it reads every cell as `other` does, and by its text alone.
+    #[doc(hidden)]
+    pub fn reads_like(&self, other: &Self) -> bool {
+        self.reader.selection == other.reader.selection
+            && self.groups == other.groups
+            && self.quick_years.is_some()
     }
 
     /// The value of a cell that is a date, and how many bytes stand before and after it in `text`.
@@ -152,4 +169,10 @@ impl Parser {
             None => self.reader.fault(text),
         }
     }
+}
+
+#[inline(always)]
+fn value(QuickCell { quick, fit, time }: QuickCell<'_>, first_year: i16) -> Option<Value> {
+    let is_month = quick.format.spelling == Spelling::Month;
+    Some(Value { date: fit.date(first_year)?, time, is_month })
 }

@@ -75,10 +75,14 @@ impl Value {
     #[inline(always)]
     pub(crate) fn write(self, out: &mut Vec<u8>) {
         let year = self.date.year() as u16;
-        let ([a, b], [c, d]) = (two_digits((year / 100) as u8), two_digits((year % 100) as u8));
-        let ([m, mm], [n, nn]) =
-            (two_digits(self.date.month() as u8), two_digits(self.date.day() as u8));
-        out.extend_from_slice(&[a, b, c, d, b'-', m, mm, b'-', n, nn]);
+        let start = pair((year / 100) as u8)
+            | pair((year % 100) as u8) << 16
+            | pair(self.date.month() as u8) << 40
+            | u64::from_le_bytes(*b"\0\0\0\0-\0\0-");
+        let mut text = [0; 10];
+        text[..8].copy_from_slice(&start.to_le_bytes());
+        text[8..].copy_from_slice(&two_digits(self.date.day() as u8));
+        out.extend_from_slice(&text);
         if self.is_month {
             out.truncate(out.len() - "-01".len());
         }
@@ -130,9 +134,13 @@ impl Time {
 
     #[inline(always)]
     fn write(self, out: &mut Vec<u8>) {
-        let ([h, hh], [m, mm], [s, ss]) =
-            (two_digits(self.hour), two_digits(self.minute), two_digits(self.second));
-        out.extend_from_slice(&[b'T', h, hh, b':', m, mm, b':', s, ss]);
+        let clock = pair(self.hour)
+            | pair(self.minute) << 24
+            | pair(self.second) << 48
+            | u64::from_le_bytes(*b"\0\0:\0\0:\0\0");
+        let mut text = [b'T'; 9];
+        text[1..].copy_from_slice(&clock.to_le_bytes());
+        out.extend_from_slice(&text);
         if self.fraction_digits > 0 {
             out.push(b'.');
             let (start, mut rest) = (out.len(), self.fraction);
@@ -152,6 +160,12 @@ impl Time {
             }
         }
     }
+}
+
+/// Digits are put together in a word, as one store is quicker than eight.
+#[inline(always)]
+fn pair(number: u8) -> u64 {
+    u16::from_le_bytes(two_digits(number)).into()
 }
 
 #[inline(always)]

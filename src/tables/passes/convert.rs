@@ -10,6 +10,7 @@ use crate::Error;
 use crate::report::Code;
 use crate::tables::container::{CellList, Chunk, Need};
 use crate::tables::table::Table;
+use crate::tables::target::Target;
 
 impl Table<'_> {
     /// Hands the converted table to `write`, piece by piece.
@@ -18,18 +19,29 @@ impl Table<'_> {
         rewriting: &Rewriting<'_>,
         write: &mut (dyn FnMut(&[u8]) -> Result<(), Error> + Send),
     ) -> Result<(), Error> {
+        let encode = |_: Chunk<'_>, text: &mut Vec<u8>| self.store.encode(text);
+        self.around_bodies(write, |write| self.convert_bodies(rewriting, &encode, write))
+    }
+
+    /// Hands to `write` what `pass` makes of the bodies, and all around them as it is.
+    pub(super) fn around_bodies<T>(
+        &self,
+        write: &mut (dyn FnMut(&[u8]) -> Result<(), Error> + Send),
+        pass: impl FnOnce(WriteExtent<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         write(&self.store.origin.byte_order_mark)?;
         let mut written = 0;
-        self.convert_bodies(
-            rewriting,
-            &|_, text| self.store.encode(text),
-            &mut |extent, bytes| {
-                self.store
-                    .copy(std::mem::replace(&mut written, extent.end)..extent.start, write)?;
-                write(bytes)
-            },
-        )?;
-        self.store.copy(written..self.store.length(), write)
+        let result = pass(&mut |extent, bytes| {
+            self.store.copy(std::mem::replace(&mut written, extent.end)..extent.start, write)?;
+            write(bytes)
+        })?;
+        self.store.copy(written..self.store.length(), write).map(|()| result)
+    }
+
+    /// Whether nothing that `target` writes needs quotes or escapes here.
+    pub(super) fn takes_as_it_is(&self, target: &Target) -> bool {
+        let is_special = |&byte: &u8| self.container.is_special(byte);
+        target.alphabet().is_some_and(|bytes| !bytes.iter().any(is_special))
     }
 
     /// Converts each chunk, has `finish` work on the result, and hands that to `write` in order.
@@ -42,10 +54,7 @@ impl Table<'_> {
         let changes = Changes::new(self, rewriting)?;
         let special: [bool; 256] =
             std::array::from_fn(|byte| byte >= 0x80 || self.container.is_special(byte as u8));
-        let is_plain = rewriting
-            .target
-            .alphabet()
-            .is_some_and(|bytes| bytes.iter().all(|&byte| !special[usize::from(byte)]));
+        let is_plain = self.takes_as_it_is(rewriting.target);
         let start = || Converter {
             table: self,
             finish,
@@ -173,7 +182,7 @@ fn encoded(chunk: Chunk<'_>, text: Vec<u8>) -> Result<Vec<u8>, Error> {
 
 /// Appends the first `length` of `bytes`.
 #[inline(always)]
-fn append(out: &mut Vec<u8>, bytes: &[u8], length: usize) {
+pub(super) fn append(out: &mut Vec<u8>, bytes: &[u8], length: usize) {
     // Copying a fixed length and cutting back is quicker than a call to `memcpy`.
     match bytes.first_chunk::<64>() {
         Some(window) if length <= window.len() => {

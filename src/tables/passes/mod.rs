@@ -3,6 +3,8 @@
 pub mod changes;
 pub mod chunks;
 pub mod convert;
-pub mod gather;
+pub mod draft;
+mod gather;
+pub mod gatherer;
 mod relate;
 pub mod tidy;

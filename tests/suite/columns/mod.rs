@@ -2,6 +2,7 @@
 
 mod cells;
 mod damage;
+mod drafts;
 mod files;
 mod generated;
 mod layouts;

@@ -13,9 +13,7 @@ use nom::combinator::{consumed, eof, not, opt, recognize, success, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
 pub use self::near_miss::near_miss;
-pub use self::tail::pieces;
-#[cfg(feature = "text")]
-pub use self::tail::unread_clock;
+pub use self::tail::{pieces, unread_clock};
 use self::time::{
     after_t, basic_time, joined_time, spaced_time, time, zone, zone_abbreviation, zone_tail,
 };

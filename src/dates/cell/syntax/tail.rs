@@ -9,6 +9,7 @@ use nom::combinator::{consumed, eof, not, opt, recognize, verify};
 use nom::multi::fold_many_m_n;
 use nom::sequence::{preceded, terminated};
 
+use super::DATES;
 use super::time::fraction;
 use super::tokens::{Parsed, digits, is_letter, name, spaces, spaces1};
 use crate::dates::cell::ast::{Cell, Form, Pieces, UnreadClock};
@@ -22,7 +23,10 @@ const LONGEST_LINK_WORD: usize = 10;
 /// `pieces = period / stamp [","] 1*SP unread-clock`
 pub fn pieces(text: &[u8]) -> Option<Pieces> {
     let lead = opt((link_word, spaces1)).parse(Text::new(text)).map_or(0, |(rest, _)| rest.at());
-    period(text, lead).or_else(|| date_alone(text))
+    // Trying each end takes long, so a text that starts with no date is spared that.
+    let has_date = |at: usize| DATES.iter().any(|form| form(Text::new(&text[at..])).is_ok());
+    let period = has_date(lead).then(|| period(text, lead)).flatten();
+    period.or_else(|| has_date(0).then(|| date_alone(text))?)
 }
 
 /// `period = [link-word 1*SP] stamp link stamp [")"]`

@@ -15,7 +15,7 @@ use self::runs::{Runs, date_number};
 use self::witness::PushedCells;
 pub use self::witness::{Cells, Witness};
 use super::read::fit::{Fit, Rules};
-use super::read::quick::Quick;
+use super::read::quick::{Quick, QuickCell};
 use super::read::{Found, Meaning, Reader};
 use super::{FaultKind, Incompatible, Options, Order};
 use crate::dates::cell::ast::Pieces;
@@ -166,15 +166,21 @@ impl Evidence {
     /// Counts a cell of a known shape and within the known dates, in a column with one order left.
     /// That is most cells of a long column. `None` leaves it to [`Self::push_unless`].
     #[inline(always)]
-    pub(crate) fn push_quickly(&mut self, text: &[u8], row: u64, count: u64) -> Option<()> {
-        let (pushed, (quick, rules)) =
-            (PushedCells { input: self.input, row, text, count }, self.reader.quick(text)?);
-        let fit = quick.date(text, rules)?;
-        let minute = quick.time(text)?.map_or(0, |time| time.minute_of_day());
-        let (orders, written) = quick.orders(text, rules, fit)?;
-        self.counts.groups.get_mut(quick.group)?.add_again(quick.order(), fit, orders, pushed)?;
+    pub(crate) fn push_quickly(
+        &mut self,
+        text: &[u8],
+        row: u64,
+        count: u64,
+    ) -> Option<QuickCell<'_>> {
+        let pushed = PushedCells { input: self.input, row, text, count };
+        let (quick, rules) = self.reader.quick(text)?;
+        let cell = quick.read(text, rules)?;
+        let (orders, written) = quick.orders(text, rules, cell.fit)?;
+        let group = self.counts.groups.get_mut(quick.group)?;
+        group.add_again(quick.order(), cell.fit, orders, pushed)?;
+        let minute = cell.time.map_or(0, |time| time.minute_of_day());
         self.runs.push(pushed, quick.format_number | date_number(written), minute);
-        Some(())
+        Some(cell)
     }
 
     #[inline(never)]
@@ -193,7 +199,7 @@ impl Evidence {
                 );
             }
         };
-        let (mut is_dated, mut misses) = (false, 0_u16);
+        let (mut is_dated, mut misses, is_whole) = (false, 0_u16, template.is_whole());
         for (index, variant) in template.variants.iter_mut().enumerate() {
             let dated = variant.read(text, rules);
             if dated.orders.is_empty() {
@@ -216,7 +222,7 @@ impl Evidence {
             if variant.meaning.is_none() {
                 if index == 0 && template.quick.is_none() && rules.options.switches.is_empty() {
                     let order = counts.groups[group as usize].sole_order();
-                    template.quick = order.and_then(|order| Quick::new(variant, order));
+                    template.quick = order.and_then(|order| Quick::new(variant, order, is_whole));
                 }
                 return;
             }
@@ -395,7 +401,7 @@ mod tests {
             let mut taken = 0;
             for (row, text) in (0..).zip(texts.iter().map(String::as_bytes)) {
                 match quick.push_quickly(text, row, 1) {
-                    Some(()) => taken += 1,
+                    Some(_) => taken += 1,
                     None => quick.push_any(text, row, 1, |_| false),
                 }
                 general.push_any(text, row, 1, |_| false);

@@ -52,7 +52,10 @@ impl PushedCells<'_> {
     #[cold]
     pub fn witness(self) -> Witness {
         let start = &self.text[..self.text.len().min(4 * MOST_CHARACTERS)];
-        let text = String::from_utf8_lossy(start).chars().take(MOST_CHARACTERS).collect();
+        let mut text = String::from_utf8_lossy(start).into_owned();
+        if text.len() > MOST_CHARACTERS {
+            text = text.chars().take(MOST_CHARACTERS).collect();
+        }
         Witness { input: self.input, row: self.row, text }
     }
 }

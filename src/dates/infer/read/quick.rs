@@ -15,6 +15,8 @@ pub struct Quick {
     pub format_number: u32,
     /// As [`Variant::group`].
     pub group: usize,
+    /// Whether its date is all of a cell, with no marks around it and no zone's name.
+    pub is_whole: bool,
     parts: Parts,
     clock: Option<ClockFields>,
     /// Its own order, and that with the order that exchanges day and month, if that is a candidate.
@@ -25,9 +27,17 @@ pub struct Quick {
     is_first_exchanged: bool,
 }
 
+/// A cell that was read the short way.
+#[derive(Clone, Copy)]
+pub struct QuickCell<'a> {
+    pub(crate) quick: &'a Quick,
+    pub(crate) fit: Fit,
+    pub(crate) time: Option<Time>,
+}
+
 impl Quick {
     /// `None` for a variant that takes more than its digits to read.
-    pub fn new(variant: &Variant, order: Order) -> Option<Self> {
+    pub fn new(variant: &Variant, order: Order, is_whole: bool) -> Option<Self> {
         let (Numbers::Parts(each), 0) = (&variant.numbers, variant.weekdays) else { return None };
         let is_exchanged = |other: Order| {
             matches!((order, other), (Order::Dmy, Order::Mdy) | (Order::Mdy, Order::Dmy))
@@ -37,6 +47,7 @@ impl Quick {
             format: variant.format,
             format_number: variant.format.number(),
             group: variant.group? as usize,
+            is_whole,
             parts: *each.iter().find(|parts| parts.order == order)?,
             clock: variant.clock,
             orders: [
@@ -58,20 +69,19 @@ impl Quick {
         self.parts.order
     }
 
-    /// The date, if it exists in every year.
+    /// The cell, if its date exists in every year and its time on every day.
     #[inline(always)]
-    pub fn date(&self, text: &[u8], rules: &Rules) -> Option<Fit> {
-        Some(self.parts.read(text, rules)).filter(|fit| fit.may_exist() & !fit.is_leap_day())
+    pub fn read(&self, text: &[u8], rules: &Rules) -> Option<QuickCell<'_>> {
+        let fit = self.parts.read(text, rules);
+        (fit.may_exist() && !fit.is_leap_day()).then_some(())?;
+        let Some(clock) = &self.clock else {
+            return Some(QuickCell { quick: self, fit, time: None });
+        };
+        let time = clock.read(text).filter(|time| time.hour < 24 && time.second < 60)?;
+        Some(QuickCell { quick: self, fit, time: Some(time) })
     }
 
-    /// The time, if there is one, and it exists on every day.
-    #[inline(always)]
-    pub fn time(&self, text: &[u8]) -> Option<Option<Time>> {
-        let Some(clock) = &self.clock else { return Some(None) };
-        clock.read(text).filter(|time| time.hour < 24 && time.second < 60).map(Some)
-    }
-
-    /// For a cell whose [date](Self::date) is `fit`, the orders that fit it, and [`Variant::written`].
+    /// For a cell whose date is `fit`, the orders that fit it, and [`Variant::written`].
     #[inline(always)]
     pub fn orders(&self, text: &[u8], rules: &Rules, fit: Fit) -> Option<(Orders, Fit)> {
         let mut orders = self.orders[usize::from(fit.day <= 12)];

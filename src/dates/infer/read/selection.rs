@@ -39,9 +39,9 @@ impl Selection {
             variant.group = group.map(|group| group as u32);
             group.map(|group| variant.narrow(self.groups[group].1)).is_some()
         });
-        let is_plain = template.margins == [0, 0] && template.zone_name.is_empty();
-        template.quick = template.variants.first().filter(|_| is_plain).and_then(|variant| {
-            Quick::new(variant, self.groups[variant.group? as usize].1.iter().next()?)
+        let whole = template.variants.first().filter(|_| template.is_whole());
+        template.quick = whole.and_then(|variant| {
+            Quick::new(variant, self.groups[variant.group? as usize].1.iter().next()?, true)
         });
     }
 }

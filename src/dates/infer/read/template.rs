@@ -36,6 +36,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// Whether its date is all of a cell, with no marks around it and no zone's name.
+    pub fn is_whole(&self) -> bool {
+        self.margins == [0, 0] && self.zone_name.is_empty()
+    }
+
     pub fn new(text: &[u8], rules: &Rules) -> Self {
         let options = &rules.options;
         let unread = |fault| Self {
