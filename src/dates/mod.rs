@@ -25,6 +25,8 @@ pub(crate) mod years;
 
 use std::io::Read;
 
+#[doc(hidden)]
+pub use cell::unread_clock;
 pub use reading::Reading;
 
 use crate::Error;

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use super::abc_or_list::AbcOrList;
 use super::melody::{MarkKind, Melody};
-use super::notation::medium::{count_second_readings, with_second_reading};
-use super::notation::midi;
 use super::notation::pick::{Pick, Silences};
 use super::notation::recognise::{Melodies, Readable, Recognised, read_as};
+use super::notation::{midi, second_readings};
 use crate::Error;
 use crate::report::{Class, Message};
 
@@ -23,16 +22,15 @@ pub enum Selection {
 impl Selection {
     /// Whether it reads something other than the notes as they seem to be.
     pub fn is_sideline(self) -> bool {
-        matches!(self, Self::Part(pick) if pick.field.is_some() || pick.second_reading.is_some())
+        matches!(self, Self::Part(pick) if pick.field.is_some() || !pick.second_readings.is_empty())
     }
 }
 
 /// In nats: the price of a message in a field other than the pitch.
 const OTHER_FIELD: f64 = 3.0;
 
-/// The price of the second reading of a doubtful note, and how many of those are tried.
+/// The price of each second reading of a doubtful note.
 const SECOND_READING: f64 = 2.0;
-const MOST_SECOND_READINGS: usize = 12;
 
 pub struct Way<'r> {
     /// `None` if the input is taken as it was given.
@@ -56,17 +54,26 @@ pub fn all<'r>(found: Recognised<impl Read + 'r>, given: Pick) -> Result<Vec<Way
     }
     match found.notation {
         Readable::Midi => of_midi(midi::load(found.input)?.into(), given),
-        Readable::Medium(medium) if given.second_reading.is_none() => {
+        Readable::Medium(medium) if given.second_readings.is_empty() => {
             let melodies = medium.read(&medium.load(found.input)?)?;
-            let count = count_second_readings(&melodies).min(MOST_SECOND_READINGS);
-            let of_reading = |second_reading: Option<usize>| {
-                let read = with_second_reading(&melodies, second_reading)?.into_iter().map(Ok);
-                let pick =
-                    second_reading.map(|_| Selection::Part(Pick { second_reading, ..given }));
-                let price = if pick.is_some() { SECOND_READING } else { 0.0 };
-                Ok(Way { selection: pick, price, melodies: Box::new(read) })
-            };
-            [None].into_iter().chain((1..=count).map(Some)).map(of_reading).collect()
+            // Two readings of one note exclude each other.
+            let others =
+                second_readings::worth_trying(&melodies).into_iter().filter_map(|chosen| {
+                    let read = second_readings::apply(&melodies, chosen).ok()?.into_iter().map(Ok);
+                    let price = SECOND_READING * chosen.numbers().count() as f64;
+                    let pick = Pick { second_readings: chosen, ..given };
+                    Some(way(Selection::Part(pick), price, Box::new(read)))
+                });
+            let mut all = Vec::from_iter(others);
+            all.insert(
+                0,
+                Way {
+                    selection: None,
+                    price: 0.0,
+                    melodies: Box::new(melodies.into_iter().map(Ok)),
+                },
+            );
+            Ok(all)
         }
         notation => only(read_as(notation, found.input, given)),
     }

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use crate::Error;
 use crate::cli::usage::at_least_one;
 use crate::report::Code;
-use crate::staves::notation::pick::{Field, Pick, Silences};
+use crate::staves::notation::pick::{Field, Pick, SecondReadings, Silences};
 use crate::staves::notation::recognise::Readable;
 
 #[derive(Args)]
@@ -29,9 +29,9 @@ pub struct PickArgs {
     #[arg(long)]
     silences: Option<Silences>,
 
-    /// Give this doubtful note of a picture or a recording its second reading
-    #[arg(long, value_name = "N", value_parser = at_least_one)]
-    second_reading: Option<NonZeroUsize>,
+    /// Take these second readings of doubtful notes in a picture or a recording, as in 2,5
+    #[arg(long, value_name = "N,...", value_parser = second_readings)]
+    second_reading: Option<SecondReadings>,
 }
 
 impl ValueEnum for Field {
@@ -61,7 +61,7 @@ impl PickArgs {
             channel: self.channel,
             field: self.field,
             silences: self.silences,
-            second_reading: self.second_reading.map(NonZeroUsize::get),
+            second_readings: self.second_reading.unwrap_or_default(),
         }
     }
 
@@ -78,15 +78,23 @@ impl PickArgs {
     }
 }
 
+fn second_readings(text: &str) -> Result<SecondReadings, String> {
+    let numbers = text.split(',').map(|number| at_least_one(number).map(NonZeroUsize::get));
+    SecondReadings::new(&numbers.collect::<Result<Vec<_>, _>>()?).ok_or_else(|| {
+        format!("give at most {}, or correct the notes of --format list", SecondReadings::MOST)
+    })
+}
+
 /// The flags that give `pick`.
 pub fn flags(pick: Pick) -> Vec<String> {
     let name = |value: PossibleValue| value.get_name().to_owned();
+    let numbers = Vec::from_iter(pick.second_readings.numbers().map(|it| it.to_string()));
     let values = [
         ("--track", pick.track.map(|number| number.to_string())),
         ("--channel", pick.channel.map(|number| number.to_string())),
         ("--field", pick.field.and_then(|field| field.to_possible_value()).map(name)),
         ("--silences", pick.silences.and_then(|it| it.to_possible_value()).map(name)),
-        ("--second-reading", pick.second_reading.map(|number| number.to_string())),
+        ("--second-reading", Some(numbers.join(",")).filter(|it| !it.is_empty())),
     ];
     values
         .into_iter()

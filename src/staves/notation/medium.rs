@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::unreadable::has_at;
-use crate::report::{Code, counted, size};
+use crate::report::{Code, size};
 use crate::source::encoding;
 use crate::staves::melody::Melody;
 use crate::staves::melody::origin::Origin;
@@ -57,45 +57,6 @@ impl Medium {
         }
         Ok(melodies)
     }
-}
-
-pub fn count_second_readings(melodies: &[Melody]) -> usize {
-    melodies.iter().flat_map(|it| it.origin.guesses()).filter(|it| it.second.is_some()).count()
-}
-
-/// A copy of `melodies`, in which the second reading with this `number` has replaced the first.
-pub fn with_second_reading(
-    melodies: &[Melody],
-    number: Option<usize>,
-) -> Result<Vec<Melody>, Error> {
-    let count = count_second_readings(melodies);
-    if number.is_some_and(|number| number > count) {
-        let message = format!("the input has {}", counted(count as u64, "second reading"));
-        let help = "a warning gives the number of each";
-        return Err(Error::new(Code::UsageArguments, message).with_help(help));
-    }
-    let copy = |melody: &Melody| {
-        let Origin::Sensed { places, guesses } = &melody.origin else { return None };
-        let (mut symbols, mut places, mut guesses) =
-            (melody.symbols.clone(), places.clone(), guesses.clone());
-        let chosen = guesses.iter_mut().find_map(|guess| {
-            let second = guess.second.take_if(|second| Some(second.number) == number)?;
-            guess.why += ", and it has its second reading";
-            Some((guess.index?, second))
-        });
-        if let Some((first, second)) = chosen {
-            let (end, count) = (first + second.replaced, second.symbols.len());
-            places.splice(first..end, vec![places[first]; count]);
-            symbols.splice(first..end, second.symbols);
-            for index in guesses.iter_mut().filter_map(|guess| guess.index.as_mut()) {
-                *index =
-                    if *index < end { first.min(*index) } else { *index + count - second.replaced };
-            }
-        }
-        let origin = Origin::Sensed { places, guesses };
-        Some(Melody { symbols, origin, marks: Vec::new() })
-    };
-    Ok(melodies.iter().filter_map(copy).collect())
 }
 
 #[cfg(feature = "picture")]

@@ -15,6 +15,7 @@ pub mod recognise;
 mod recording;
 #[doc(hidden)]
 pub mod roll;
+pub(super) mod second_readings;
 pub mod svg;
 mod unreadable;
 pub mod wav;

@@ -8,13 +8,35 @@ pub struct Pick {
     /// What stands in for the pitch of each MIDI note.
     pub field: Option<Field>,
     pub silences: Option<Silences>,
-    /// The doubtful note of a picture or a recording that gets its second reading, counted from 1.
-    pub second_reading: Option<usize>,
+    pub second_readings: SecondReadings,
+}
+
+/// The numbers, from 1, of the second readings that are taken in a picture or a recording.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SecondReadings([usize; Self::MOST]);
+
+impl SecondReadings {
+    pub const MOST: usize = 8;
+
+    /// `None` if there are more than [`Self::MOST`].
+    pub fn new(numbers: &[usize]) -> Option<Self> {
+        let mut all = Self::default();
+        all.0.get_mut(..numbers.len())?.copy_from_slice(numbers);
+        Some(all)
+    }
+
+    pub fn numbers(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().filter(|&number| number > 0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
 }
 
 impl Pick {
     pub fn is_for_midi(self) -> bool {
-        Self { second_reading: None, ..self } != Self::default()
+        Self { second_readings: SecondReadings::default(), ..self } != Self::default()
     }
 }
 

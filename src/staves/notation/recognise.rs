@@ -4,10 +4,10 @@ use std::io::{self, Cursor, Read};
 
 use super::abc::{self, Shape};
 use super::list::{self, Names, WordCounts};
-use super::medium::{Medium, with_second_reading};
+use super::medium::Medium;
 use super::pick::Pick;
 use super::unreadable::{UNKNOWN, check_markup, check_media, has_at};
-use super::{ascii, midi};
+use super::{ascii, midi, second_readings};
 use crate::report::{Code, size};
 use crate::source::{Line, LineBuf, Lines, encoding};
 use crate::staves::melody::Melody;
@@ -51,7 +51,9 @@ pub fn read_as<'r>(notation: Readable, input: impl Read + 'r, pick: Pick) -> Mel
             Readable::Midi => Box::new(midi::read(&midi::load(input)?, pick)?),
             Readable::Medium(medium) => {
                 let melodies = medium.read(&medium.load(input)?)?;
-                Box::new(with_second_reading(&melodies, pick.second_reading)?.into_iter().map(Ok))
+                Box::new(
+                    second_readings::apply(&melodies, pick.second_readings)?.into_iter().map(Ok),
+                )
             }
             Readable::List(names) => Box::new(list::read(Lines::open(input)?, names)),
         })

@@ -68,6 +68,17 @@ fn a_tie_is_read_on_a_line_in_a_space_and_off_the_stave() {
 }
 
 #[test]
+fn flags_rests_and_sharps_that_enclose_paper_are_no_hollow_heads() {
+    let tune = "B5:16 A5:8 G5:16 r:2 F#5:1 r:1 C#5:1 Eb4:1 D4:8. E4:7/16";
+    let picture = engraved(tune);
+    for fifths in 3..=6 {
+        let [width, height] = [picture.width(), picture.height()].map(|it| it * fifths / 5);
+        let scaled = imageops::resize(&picture, width, height, FilterType::Triangle);
+        assert_eq!(notes("", saved(&scaled, ImageFormat::Png)), notes("", tune), "{fifths}");
+    }
+}
+
+#[test]
 fn written_messages_are_read_back_and_cracked() {
     let text = "MEET ME AT THE OLD BRIDGE\nBRING A TORCH\n";
     let png = unriddle("staves encode --to png").stdin(text).finish().stdout;

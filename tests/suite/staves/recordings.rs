@@ -116,6 +116,16 @@ fn an_unclear_end_follows_the_other_notes_and_its_second_reading_has_the_rest() 
 }
 
 #[test]
+fn several_second_readings_are_taken_together() {
+    let full = [60.0, 62.0, 64.0, 65.0, 67.0, 69.0].map(|key| (key, 4.0, 4));
+    let unclear = [(72.0, 1.0, 1), (71.0, 3.3, 4)];
+    let sound = blown(&[&unclear[..], &full[..], &unclear[..], &full[..]].concat());
+    let count = |flag: &str| notes(flag, &sound).matches("B4/3 r/1").count();
+    assert_eq!(["", "--second-reading 2", "--second-reading 2,1"].map(count), [0, 1, 2]);
+    assert_eq!(unriddle("staves notes --second-reading 1,1").stdin(&sound).finish().status, 2);
+}
+
+#[test]
 fn a_drone_and_a_tuning_between_keys_are_doubts() {
     let list = |sound: Vec<u8>| unriddle("staves notes --format list").stdin(sound).output();
     let tune = [60.0, 64.0, 62.0, 67.0, 65.0, 69.0];

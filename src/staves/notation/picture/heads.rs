@@ -63,8 +63,9 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
     let mut notes: Vec<(Stemmed, bool)> = Vec::new();
     for one in found {
         let is_in_flag = |(known, _): &(Stemmed, bool)| {
+            let along = |y: i32| (y - known.spot.y) * known.stem.direction;
             (1..px(1.2)).contains(&(one.spot.x - known.stem.x))
-                && (known.stem.tip..known.spot.y - px(0.8)).contains(&one.spot.y)
+                && (px(0.8)..=along(known.stem.tip)).contains(&along(one.spot.y))
                 && one.spot.ink < 0.85 * known.spot.ink
         };
         if notes.iter().any(is_in_flag) {
@@ -109,7 +110,7 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
     let mut wide_spots = darkest_spots(left, px(0.8));
     wide_spots.sort_by(|a, b| b.ink.total_cmp(&a.ink));
     for spot in wide_spots.into_iter().filter(is_placed) {
-        if is_whole_note(strip, left, spot) {
+        if let Some(spot) = whole_note(strip, left, spot) {
             let head = Head { y: spot.centre, halvings: 0, other_halvings: None };
             let area = Area::around(spot.x, spot.y, px(0.9), px(0.55));
             glyphs.push(Glyph { kind: Kind::Note(head), area });
@@ -202,6 +203,9 @@ fn core(strip: &Strip, spot: Spot, across: f32) -> Option<u8> {
 
 fn stemmed(strip: &Strip, left: &Plane, spot: Spot) -> Option<Stemmed> {
     let lightest = core(strip, spot, 0.62)?;
+    // An accidental may have drawn the spot aside, so that it takes in the paper between the two.
+    let beside = core(strip, Spot { x: spot.x + 2, ..spot }, 0.62).filter(|&it| it >= 215);
+    let lightest = lightest.max(beside.unwrap_or(0));
     let stems = [-1, 1].into_iter().filter_map(|direction| stem_of(strip, left, spot, direction));
     let fits = |stem: &Stem| {
         // A beam goes on where a head ends.
@@ -329,15 +333,23 @@ fn dips(values: impl Iterator<Item = u8>) -> u32 {
     count
 }
 
-/// A ring with thick sides, and little else around it.
-fn is_whole_note(strip: &Strip, left: &Plane, spot: Spot) -> bool {
-    let ink = |across: f32, down: f32, width: f32, height: f32| {
-        left.mean(Area::around(spot.x + px(across), spot.y + px(down), px(width), px(height)))
+/// A ring with thick sides, and little else around it. An accidental may have drawn `near` aside.
+fn whole_note(strip: &Strip, left: &Plane, near: Spot) -> Option<Spot> {
+    let ink = |x: i32, down: f32, width: f32, height: f32| {
+        left.mean(Area::around(x, near.y + px(down), px(width), px(height)))
     };
-    // A whole rest, and the line below it, enclose some paper too.
-    let is_block = [-0.15, 0.0, 0.15].iter().any(|&down| ink(0.0, down, 0.4, 0.15) > 0.9);
-    !is_block
-        && core(strip, spot, 0.82).is_some_and(|lightest| lightest <= HOLLOW)
-        && [-0.55, 0.55].iter().all(|&side| ink(side, 0.0, 0.1, 0.15) > 0.55)
-        && [-0.9, 0.9].iter().all(|&end| ink(0.0, end, 0.75, 0.1) < 0.2)
+    let upright = |x: i32| ink(x, 0.0, 0.1, 0.3);
+    let sides = |x: i32| upright(x - px(0.5)).min(upright(x + px(0.5)));
+    let places = near.x - px(0.35)..=near.x + px(0.35);
+    let x = places.max_by_key(|&x| ((sides(x) - upright(x)) * 255.0) as i32)?;
+    let spot = Spot { x, ..near };
+    // A rest and the line beside it enclose some paper too, but a rest is as thick all along.
+    let is_ring = sides(x) > 0.6
+        && upright(x) < 0.5 * sides(x)
+        && core(strip, spot, 0.82).is_some_and(|lightest| lightest <= HOLLOW);
+    // So do two sharps, but their strokes go on above and below.
+    let is_bare =
+        |end: f32| left.darkest(Area::around(x, near.y + px(end), px(0.5), 1)) < strip.thin;
+    let is_alone = [-0.9, 0.9].iter().all(|&end| ink(x, end, 0.75, 0.1) < 0.2);
+    (is_ring && is_alone && (is_bare(-0.8) || is_bare(0.8))).then_some(spot)
 }

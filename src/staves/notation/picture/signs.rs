@@ -112,7 +112,7 @@ pub fn take(left: &mut Plane, strip: &Strip, known: &[Glyph]) -> Vec<Glyph> {
 /// A round spot in the space beside the head at `x` and `y`. Something may touch it from one side.
 pub fn dot_beside(plane: &Plane, x: i32, y: i32) -> Option<Area> {
     let y = (y - 2).div_euclid(SPACE) * SPACE + SPACE / 2;
-    let is_round = |&x: &i32| {
+    let is_round = |&(x, y): &(i32, i32)| {
         let ink = |across: i32, down: i32| plane.mean(Area::around(x + across, y + down, 1, 1));
         let is_clear = |side: i32| {
             let is_paper = |(across, down): (i32, i32)| ink(across, down * side) < 0.3;
@@ -125,7 +125,9 @@ pub fn dot_beside(plane: &Plane, x: i32, y: i32) -> Option<Area> {
             && plane.mean(Area::around(x, y, 2, 0)) > 0.72
             && (is_clear(1) || is_clear(-1))
     };
-    (x + px(0.9)..x + px(2.2)).find(is_round).map(|x| Area::around(x, y, 1, 1))
+    let rows = [y, y - 1, y + 1].into_iter();
+    let mut places = rows.flat_map(|y| (x + px(0.9)..x + px(2.2)).map(move |x| (x, y)));
+    places.find(is_round).map(|(x, y)| Area::around(x, y, 1, 1))
 }
 
 /// The dots of `notes` that are still in `left`, as they touch a tie.
@@ -384,7 +386,10 @@ fn kind_of(plane: &Plane, area: Area) -> Option<Kind> {
         // A whole rest hangs from a line, and a half rest sits on one.
         return Some(Kind::Rest(u32::from(centre.rem_euclid(1.0) > 0.5)));
     }
-    if height < 1.4 && (width > 1.5 || ink < 0.35) || width > 3.0 && ink * height < 0.45 {
+    let is_like_head = width < 2.2 && height > 0.75 && ink > 0.45;
+    if height < 1.4 && (width > 1.5 || ink < 0.35) && !is_like_head
+        || width > 3.0 && ink * height < 0.45
+    {
         return None;
     }
     let is_letter = (centre - 2.0).abs() < 0.15 && (1.8..3.4).contains(&height) && width > 1.5;
