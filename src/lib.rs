@@ -28,7 +28,7 @@ pub mod limits;
 #[cfg(feature = "tables")]
 #[doc(hidden)]
 pub mod output;
-#[cfg(feature = "recording")]
+#[cfg(any(feature = "picture", feature = "recording"))]
 mod panics;
 #[doc(hidden)]
 pub mod report;

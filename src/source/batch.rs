@@ -118,9 +118,11 @@ impl<'r, R: Records> Batch<'r, R> {
     pub fn may_wait(&mut self) -> bool {
         let is_end =
             |line: &[u8]| !line.trim_ascii().is_empty() && R::ends_record(line.trim_ascii());
+        let is_complete = self.count.as_ref().is_some_and(|count| self.found >= count.value());
         let arrived = self.lines.as_mut().map_or(&[][..], Lines::arrived);
-        let mut lines = arrived.split_inclusive(|byte| b"\r\n".contains(byte));
-        !lines.any(|line| matches!(line, [.., b'\r' | b'\n']) && is_end(line))
+        // A wrong yes costs only a flush, so a few lines are enough to look at.
+        let mut lines = arrived.split_inclusive(|byte| b"\r\n".contains(byte)).take(8);
+        is_complete || !lines.any(|line| matches!(line, [.., b'\r' | b'\n']) && is_end(line))
     }
 
     fn count_mismatch(&self) -> Option<Error> {

@@ -1,4 +1,4 @@
-//! The ways to take an input: as ABC or as a list, or part by part.
+//! The ways to take an input: as ABC or as a list, part by part, or with second readings.
 
 use std::io::{Cursor, Read};
 use std::rc::Rc;
@@ -56,9 +56,9 @@ pub fn all<'r>(found: Recognised<impl Read + 'r>, given: Pick) -> Result<Vec<Way
         Readable::Midi => of_midi(midi::load(found.input)?.into(), given),
         Readable::Medium(medium) if given.second_readings.is_empty() => {
             let melodies = medium.read(&medium.load(found.input)?)?;
-            // Two readings of one note exclude each other.
             let others =
                 second_readings::worth_trying(&melodies).into_iter().filter_map(|chosen| {
+                    // Two readings of one note exclude each other.
                     let read = second_readings::apply(&melodies, chosen).ok()?.into_iter().map(Ok);
                     let price = SECOND_READING * chosen.numbers().count() as f64;
                     let pick = Pick { second_readings: chosen, ..given };

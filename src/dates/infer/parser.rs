@@ -123,12 +123,16 @@ impl Parser {
         value(cell, self.quick_years?)
     }
 
-    /// Whether it reads every cell as `other` does, and by its text alone.
+    /// Whether a cell's text alone gives its date.
+    #[doc(hidden)]
+    pub fn is_plain(&self) -> bool {
+        self.quick_years.is_some()
+    }
+
+    /// Whether it reads every cell as `other` does.
     #[doc(hidden)]
     pub fn reads_like(&self, other: &Self) -> bool {
-        self.reader.selection == other.reader.selection
-            && self.groups == other.groups
-            && self.quick_years.is_some()
+        self.reader.selection == other.reader.selection && self.groups == other.groups
     }
 
     /// The value of a cell that is a date, and how many bytes stand before and after it in `text`.

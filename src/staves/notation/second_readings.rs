@@ -4,18 +4,19 @@ use super::pick::SecondReadings;
 use crate::Error;
 use crate::report::{Code, counted};
 use crate::staves::melody::origin::Origin;
+use crate::staves::melody::sensed::{Guess, SecondReading};
 use crate::staves::melody::{Melody, Symbol};
 
 /// So many are tried alone, and so many in pairs.
 const MOST_ALONE: usize = 12;
 const MOST_PAIRED: usize = 4;
 
-/// Each second reading in order: the symbols as they were read, and what they may be instead.
-fn all(melodies: &[Melody]) -> impl Iterator<Item = (&[Symbol], &[Symbol])> {
+/// Each doubt that has a second reading, with that and with the symbols as they were read.
+fn all(melodies: &[Melody]) -> impl Iterator<Item = (&Guess, &SecondReading, &[Symbol])> {
     melodies.iter().flat_map(|melody| {
         melody.origin.guesses().iter().filter_map(|guess| {
             let (index, second) = (guess.index?, guess.second.as_ref()?);
-            Some((&melody.symbols[index..index + second.replaced], &second.symbols[..]))
+            Some((guess, second, melody.symbols.get(index..index + second.replaced)?))
         })
     })
 }
@@ -23,13 +24,18 @@ fn all(melodies: &[Melody]) -> impl Iterator<Item = (&[Symbol], &[Symbol])> {
 /// The choices that are worth trying. A reader tends to repeat its slips, so the second readings
 /// that are alike are also tried together.
 pub fn worth_trying(melodies: &[Melody]) -> Vec<SecondReadings> {
-    let all = Vec::from_iter(all(melodies));
-    let alone = 1..=all.len().min(MOST_ALONE);
-    let alike =
-        |one: usize| Vec::from_iter((1..=all.len()).filter(|it| all[it - 1] == all[one - 1]));
-    let pairs = (1..=all.len().min(MOST_PAIRED)).flat_map(|b| (1..b).map(move |a| vec![a, b]));
-    let mut choices =
-        Vec::from_iter(alone.clone().map(|one| vec![one]).chain(alone.map(alike)).chain(pairs));
+    let mut all = Vec::from_iter(all(melodies));
+    // A doubt about a length matters to fewer schemes.
+    all.sort_by_key(|(guess, ..)| guess.is_about_time);
+    let mut choices = Vec::new();
+    for (at, (_, second, first)) in all.iter().enumerate().take(MOST_ALONE) {
+        let alike = all.iter().filter(|it| it.1.symbols == second.symbols && it.2 == *first);
+        choices.push(alike.map(|it| it.1.number).take(SecondReadings::MOST).collect());
+        choices.push(vec![second.number]);
+        let earlier = all[..at].iter().filter(|_| at < MOST_PAIRED);
+        choices.extend(earlier.map(|it| vec![it.1.number, second.number]));
+    }
+    choices.iter_mut().for_each(|numbers| numbers.sort_unstable());
     choices.sort_by_key(|numbers| (numbers.len(), numbers.clone()));
     choices.dedup();
     choices.iter().filter_map(|numbers| SecondReadings::new(numbers)).collect()

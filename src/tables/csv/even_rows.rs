@@ -13,7 +13,7 @@ const STRETCH: usize = 4 << 10;
 const MOST_FIELDS: usize = 2 << 10;
 
 /// A power of two, so that an index can be masked in place of being checked.
-const ROOM: usize = 8 << 10;
+const ROOM: usize = (MOST_FIELDS + STRETCH).next_power_of_two();
 
 /// Takes the rows of a chunk.
 pub trait Rows {

@@ -44,7 +44,7 @@ impl Draft {
             let column = Column::new(evidence).named(&column.name.name).chosen(is_chosen);
             let inference = Survey::new(&[column], "").finish().pop()?;
             if inference.skipped.is_none() && !inference.groups.is_empty() {
-                *parser = Some(inference.resolve(Policy::Guess)?.into());
+                *parser = Some(inference.resolve(Policy::Guess).filter(Parser::is_plain)?.into());
             }
         }
         parsers.iter().any(Option::is_some).then_some(Self { sink, parsers })
@@ -138,8 +138,7 @@ impl Follower for Text<'_> {
     #[inline(always)]
     fn take(&mut self, raw: &[u8], cell: Cell, text: &[u8], read: Option<QuickCell<'_>>) {
         let Some(Some(parser)) = self.parsers.get(cell.column as usize) else { return };
-        let Some(read) = read else { return self.take_any(raw, cell, text) };
-        match parser.adopt(read) {
+        match read.and_then(|read| parser.adopt(read)) {
             Some(value) => self.replace(raw, cell, value),
             None => self.take_any(raw, cell, text),
         }

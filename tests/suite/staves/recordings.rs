@@ -146,3 +146,12 @@ fn a_header_with_too_many_channels_is_an_error() {
     sound[22..24].copy_from_slice(&[0xFF, 0xFF]);
     assert_eq!(codes("notes", sound), (1, vec!["staves::bad_recording".into()]));
 }
+
+#[test]
+fn a_tag_does_not_excuse_a_flac_file_that_is_cut_short() {
+    let flac = std::fs::read(crate::support::repository("fixtures/staves/ok/recording-flac.in"));
+    let tagged = [&b"ID3\x03\0\0\0\0\0\x0A"[..], &[0; 10], &flac.unwrap()].concat();
+    assert_eq!(codes("notes", &tagged).0, 0);
+    let cut = &tagged[..tagged.len() * 2 / 3];
+    assert_eq!(codes("notes", cut), (1, vec!["staves::bad_recording".into()]));
+}

@@ -6,10 +6,14 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rg
 
 use super::plane::{Plane, quantile};
 use crate::report::{Code, grouped};
-use crate::{Error, limits};
+use crate::{Error, limits, panics};
 
 /// The picture, turned as its camera says.
 pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Error> {
+    panics::catch(|| pixels(bytes)).unwrap_or_else(|| Err(bad_picture("it is malformed")))
+}
+
+fn pixels(bytes: &[u8]) -> Result<DynamicImage, Error> {
     let format = if bytes.starts_with(b"\x89") { ImageFormat::Png } else { ImageFormat::Jpeg };
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = reader.into_decoder().map_err(|why| damaged(&why))?;

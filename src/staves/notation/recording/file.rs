@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, ErrorKind};
 
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
@@ -43,7 +44,9 @@ fn samples(bytes: &[u8]) -> Result<Sound, Error> {
     let rate = codec.sample_rate.filter(|rate| RATES.contains(rate));
     let rate = rate.ok_or_else(|| damaged("its sample rate is not from 4 to 768 kHz"))?;
     let (id, most) = (track.id, limits::RECORDING_SECONDS * u64::from(rate));
-    let stated = track.num_frames.filter(|_| states_its_length(bytes)).unwrap_or(0);
+    let may_end_anywhere = is_piped_wav(bytes) || codec.codec == CODEC_ID_MP3;
+    let stated =
+        track.num_frames.filter(|_| !may_end_anywhere || has_length_tag(bytes)).unwrap_or(0);
     if stated > most {
         return Err(too_long());
     }
@@ -60,8 +63,7 @@ fn samples(bytes: &[u8]) -> Result<Sound, Error> {
             Ok(Some(packet)) => packet,
             Ok(None) => break,
             Err(Fault::IoError(why))
-                if why.kind() == ErrorKind::UnexpectedEof
-                    && (is_piped_wav(bytes) || is_mp3(bytes)) =>
+                if why.kind() == ErrorKind::UnexpectedEof && may_end_anywhere =>
             {
                 break;
             }
@@ -98,20 +100,15 @@ fn samples(bytes: &[u8]) -> Result<Sound, Error> {
     Ok(Sound { samples, rate: rate as f32 / step as f32 })
 }
 
-/// The length of an MP3 stream is only an estimate, unless its first frame has one of these tags.
-fn states_its_length(bytes: &[u8]) -> bool {
+/// The length of an MP3 stream is only an estimate, unless it has one of these tags.
+fn has_length_tag(bytes: &[u8]) -> bool {
     let has_tag = |tag: &[u8]| memchr::memmem::find(bytes, tag).is_some();
-    !is_piped_wav(bytes) && (!is_mp3(bytes) || has_tag(b"Xing\0\0\0") || has_tag(b"Info\0\0\0"))
+    !is_piped_wav(bytes) && (has_tag(b"Xing\0\0\0") || has_tag(b"Info\0\0\0"))
 }
 
 /// A WAV file that was written to a pipe states a length that it does not have.
 fn is_piped_wav(bytes: &[u8]) -> bool {
     bytes.starts_with(b"RIFF") && bytes.get(7).is_some_and(|&highest| highest >= 0x7F)
-}
-
-/// An MP3 stream may end anywhere.
-fn is_mp3(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"ID3") || bytes.starts_with(b"\xFF")
 }
 
 fn too_long() -> Error {

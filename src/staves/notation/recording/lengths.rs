@@ -140,6 +140,11 @@ pub fn choose(tones: &[Tone], distances: &[f32], beat: f32, pause: f32) -> Vec<T
             share.note > 4 && other.note < share.note && habit(other) < habit(share) - 0.5
         };
         let close = ranked.get(1).filter(|it| it.0 < cost + margin || is_faded(it.1));
+        // An echo can fill a rest, and then makes a length that hardly any other note has.
+        let is_usual = |it: &Share| counts.of_note(it.note) > 2.0 && counts.of_rest(it.rest) > 1.0;
+        let shorter = ranked.iter().map(|it| it.1).filter(|it| it.note < share.note);
+        let usual = shorter.filter(is_usual).min_by(|a, b| habit(*a).total_cmp(&habit(*b)));
+        let usual = usual.filter(|_| counts.of_note(share.note) < 3.0 && heard.room.is_some());
         let off = heard.to_next.zip(heard.room).map(|(exact, room)| exact - room as f32);
         let step = off.filter(|off| off.abs() > OFF_BEAT).map(|off| off.signum() as i32);
         let stepped =
@@ -147,6 +152,8 @@ pub fn choose(tones: &[Tone], distances: &[f32], beat: f32, pause: f32) -> Vec<T
         let mut others =
             Vec::from_iter(by_sound.or(close.map(|it| it.1)).into_iter().chain(stepped));
         others.dedup();
+        let usual = usual.filter(|it| !others.contains(it));
+        others.splice(..0, usual);
         // No later note shows whether the last is shorter than a beat.
         let may_be_half = others.pop_if(|it| it.note == 0).is_some()
             || heard.room.is_none() && heard.sounds[1] < 0.7;
