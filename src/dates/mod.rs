@@ -26,7 +26,7 @@ pub(crate) mod years;
 use std::io::Read;
 
 #[doc(hidden)]
-pub use cell::unread_clock;
+pub use cell::{Look, ast::Pieces, unread_clock};
 pub use reading::Reading;
 
 use crate::Error;

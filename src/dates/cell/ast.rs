@@ -29,6 +29,7 @@ pub enum Form {
 
 /// The dates of a text that is more than one date. All around them stays as it is written.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum Pieces {
     Period([Span; 2]),
     /// A date before an [`UnreadClock`].

@@ -92,6 +92,7 @@ pub fn is_missing(text: &[u8]) -> bool {
 
 /// What a cell looks like, whatever column it is in. A table's layout is found by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Look {
     Missing,
     /// Three parts, which may or may not make a date.

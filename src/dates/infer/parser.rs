@@ -156,7 +156,8 @@ impl Parser {
     }
 
     /// The dates within a cell that is more than one date.
-    pub(crate) fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
+    #[doc(hidden)]
+    pub fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
         self.reader.pieces(text)
     }
 

@@ -79,6 +79,17 @@ fn flags_rests_and_sharps_that_enclose_paper_are_no_hollow_heads() {
 }
 
 #[test]
+fn black_heads_without_stems_are_quarters() {
+    let tune = "F4:4 A4:4 E4:4 G4:4 F4:4";
+    let mut picture = engraved(tune);
+    for [x, y, width, _] in [0, 1, 2, 3, 4].map(|index| place(&picture, index)) {
+        let blank = imageops::crop_imm(&picture, x + width + 8, 0, 1, y + 2).to_image();
+        (x..x + width + 4).for_each(|x| imageops::replace(&mut picture, &blank, x.into(), 0));
+    }
+    assert_eq!(notes("", saved(&picture, ImageFormat::Png)), notes("", tune));
+}
+
+#[test]
 fn written_messages_are_read_back_and_cracked() {
     let text = "MEET ME AT THE OLD BRIDGE\nBRING A TORCH\n";
     let png = unriddle("staves encode --to png").stdin(text).finish().stdout;

@@ -94,6 +94,26 @@ fn quiet_notes_after_a_loud_one_are_heard() {
     assert_eq!(notes("", wav(samples, RATE)), "C4/4 E4/4 G4/4 D4/4");
 }
 
+#[test]
+fn a_quiet_step_between_loud_notes_is_no_rest() {
+    let tones = [
+        (523.0, 1.0),
+        (587.0, 1.0),
+        (659.0, 0.05),
+        (698.0, 1.0),
+        (440.0, 1.0),
+        (494.0, 0.05),
+        (523.0, 1.0),
+    ];
+    let samples = tones.into_iter().flat_map(|(hertz, level)| {
+        (0..RATE / 2).map(move |at| {
+            let fade = (at.min(RATE / 2 - at) as f32 / 100.0).min(1.0);
+            level * fade * (TAU * hertz * at as f32 / RATE as f32).sin()
+        })
+    });
+    assert_eq!(notes("", wav(samples, RATE)), "C5/4 D5/4 E5/4 F5/4 A4/4 B4/4 C5/4");
+}
+
 /// Each item is a key, and the sixteenths for which it sounds and until the next.
 fn blown(items: &[(f32, f32, u32)]) -> Vec<u8> {
     let samples = items.iter().flat_map(|&(key, sounds, sixteenths)| {

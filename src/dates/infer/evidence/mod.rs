@@ -159,7 +159,8 @@ impl Evidence {
     }
 
     /// The dates within a cell that is more than one date.
-    pub(crate) fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
+    #[doc(hidden)]
+    pub fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
         self.reader.pieces(text, |_| {})
     }
 

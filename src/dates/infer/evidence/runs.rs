@@ -151,7 +151,7 @@ impl Runs {
         let tail = self.runs.len().saturating_sub(end).max(self.settled.0);
         let (runs, seen) = (&mut self.runs[..tail], &mut self.seen[..]);
         let ((mut kept, mut bytes), mut byte) = (self.settled, self.settled.1);
-        for at in kept..tail {
+        for at in self.settled.0..tail {
             let Run { date, length, .. } = runs[at];
             let (word, bit) = (seen.get_mut(date as usize >> 6 & 0x3FF), 1 << (date & 63));
             let new_word = word.filter(|bits| **bits & bit == 0);

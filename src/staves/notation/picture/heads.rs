@@ -113,11 +113,41 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
         if let Some(spot) = whole_note(strip, left, spot) {
             let head = Head { y: spot.centre, halvings: 0, other_halvings: None };
             let area = Area::around(spot.x, spot.y, px(0.9), px(0.55));
-            glyphs.push(Glyph { kind: Kind::Note(head), area });
+            let kind =
+                if has_side_bars(left, strip, spot) { Kind::Unknown } else { Kind::Note(head) };
+            glyphs.push(Glyph { kind, area });
             left.erase(Area::around(spot.x, spot.y, px(0.9), px(0.65)));
         }
     }
+    // Where no head has a stem, black ones are taken for quarters.
+    let bare = if notes.is_empty() { darkest_spots(left, px(0.55)) } else { Vec::new() };
+    for spot in bare.into_iter().filter(is_placed) {
+        if is_bare_head(strip, left, spot) {
+            let head = Head { y: spot.centre, halvings: 2, other_halvings: None };
+            let area = Area::around(spot.x, spot.y, px(0.65), px(0.55));
+            glyphs.push(Glyph { kind: Kind::Note(head), area });
+            left.erase(Area::around(spot.x, spot.y, px(0.7), px(0.6)));
+        }
+    }
     glyphs
+}
+
+fn is_bare_head(strip: &Strip, left: &Plane, spot: Spot) -> bool {
+    let beyond = |end: f32| left.mean(Area::around(spot.x, spot.y + px(end), px(0.75), 1));
+    spot.ink > 0.72
+        && core(strip, spot, 0.62).is_some_and(|lightest| lightest >= FILLED)
+        && beyond(-0.9).max(beyond(0.9)) < 0.1
+}
+
+/// Whether a ring stands between upright strokes, as a breve does.
+fn has_side_bars(left: &Plane, strip: &Strip, spot: Spot) -> bool {
+    let is_bar = |side: i32| {
+        (px(0.8)..=px(1.3)).any(|by| {
+            let x = spot.x + side * by;
+            (spot.y - px(0.4)..=spot.y + px(0.4)).all(|y| left.at(x, y) >= strip.thin)
+        })
+    };
+    is_bar(-1) && is_bar(1)
 }
 
 /// Erases the shape at each of the pixels of `flags`, but for a rest or a sign that touches a flag.

@@ -106,7 +106,10 @@ impl Reader {
         for (index, glyph) in glyphs.iter().enumerate() {
             let place = line.place(glyph.area);
             match glyph.kind {
-                Kind::Clef(top_line) => self.clef = Some(top_line),
+                Kind::Clef(top_line) => {
+                    self.clef = Some(top_line);
+                    line.in_bar.clear();
+                }
                 Kind::Note(head) => {
                     if previous.is_some_and(|it: Glyph| {
                         matches!(it.kind, Kind::Note(_)) && it.area.right > glyph.area.left + 1
@@ -375,7 +378,7 @@ impl Reader {
         if has_notes && self.unknown * 3 <= self.known {
             return Ok(self.melodies);
         }
-        let message = "the staves hold no printed notes that can be read: they may be empty, written by hand, or too blurred";
+        let message = "the staves hold no printed notes that can be read: they may be empty, written by hand, too blurred, or of unusual shapes";
         Err(Error::new(Code::StavesNoNotes, message)
             .with_help(format!("give a sharper picture,\n{TYPE_THEM}"))
             .at_start())

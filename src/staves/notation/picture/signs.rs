@@ -87,6 +87,11 @@ pub fn take_touching_sharps(left: &mut Plane, thin: u8, clef: Option<&Glyph>) ->
 pub fn take(left: &mut Plane, strip: &Strip, known: &[Glyph]) -> Vec<Glyph> {
     let mut glyphs = Vec::new();
     for area in joined(left.shapes(strip.thin, left.width)) {
+        if let Some(area) = later_bass_clef(left, area) {
+            glyphs.push(Glyph { kind: Kind::Clef(BASS), area });
+            left.erase(area);
+            continue;
+        }
         if is_common_time(left, area) {
             let area = Area { right: area.right.max(area.left + px(1.7)), ..area };
             glyphs.push(Glyph { kind: Kind::TimeSignature, area });
@@ -136,6 +141,20 @@ pub fn dots_on_ties(left: &Plane, notes: &[Glyph]) -> Vec<Glyph> {
         notes.iter().filter(|it| matches!(it.kind, Kind::Note(_))).map(|it| it.area.centre());
     let dots = heads.filter_map(|(x, y)| dot_beside(left, x, y));
     dots.map(|area| Glyph { kind: Kind::Dot, area }).collect()
+}
+
+/// A curl that hangs from the top line, with a dot to each side of the second line. It may be small.
+fn later_bass_clef(plane: &Plane, area: Area) -> Option<Area> {
+    let has_dots = |&x: &i32| {
+        let ink = |x: i32, line: f32| plane.mean(Area::around(x, TOP + px(line), 1, 1));
+        ink(x, 0.6).min(ink(x, 1.4)) > 0.45
+            && ink(x + 5, 0.6).max(ink(x + 5, 1.4)).max(ink(x, 2.2)).max(ink(x, -0.3)) < 0.2
+    };
+    let is_curl = (TOP - px(0.3)..TOP + px(0.5)).contains(&area.top)
+        && (px(1.9)..px(3.8)).contains(&area.height())
+        && (px(0.7)..px(2.6)).contains(&area.width());
+    let dots = (area.right + 2..area.right + px(0.8)).find(has_dots).filter(|_| is_curl)?;
+    Some(Area { right: dots + px(0.45), ..area })
 }
 
 /// One number stands on another. Unlike a double bar line, they differ from row to row.

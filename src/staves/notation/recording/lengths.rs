@@ -13,7 +13,7 @@ const OFF_BEAT: f32 = 0.28;
 /// The beats that a note before a rest can last.
 const BEATS_OF_HEADS: [u32; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
 
-/// In nats: the cost of an end at one of its bounds, and the most that a misheard end costs.
+/// In nats: the cost of an end elsewhere within its bounds, and the most that a misheard end costs.
 const AT_BOUND: f32 = 0.7;
 const MISHEARD: f32 = 5.0;
 
@@ -104,8 +104,9 @@ impl Heard {
 
     fn cost(&self, beats: f32) -> f32 {
         let misfit = |sounds: f32| ((beats - sounds) / (0.27 + 0.05 * beats)).powi(2) / 2.0;
-        let [likeliest, least, most] = self.sounds.map(misfit);
-        let cost = likeliest.min(least.min(most) + AT_BOUND);
+        let [likeliest, least, most] = self.sounds;
+        let (likeliest, within) = (misfit(likeliest), misfit(beats.max(least).min(most)));
+        let cost = likeliest.min(within + AT_BOUND);
         cost.min(MISHEARD + 0.3 * (likeliest + 1.0).ln())
     }
 }

@@ -48,8 +48,11 @@ pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
         // The echo of a key may hold the lead through a rest, until that key is played again.
         if rise.new < LEAST_NEW || rise.loudness < ECHO * loudness && rise.unheard < UNHEARD {
             let later = (1_u16..).map(|it| lead.start + f32::from(it) * LATEST_LEAD);
-            let mut later = later.take_while(|&it| it < end).map(rise_at);
+            // What rises at its very end is the noise with which the next note starts.
             rise = later
+                .take_while(|&it| it < end)
+                .map(rise_at)
+                .filter(|it| it.start < end - SHORTEST)
                 .find(|it| it.unheard > UNHEARD && it.loudness > ECHO * loudness)
                 .unwrap_or(rise);
         }
@@ -74,7 +77,8 @@ pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
             };
             if !is_note || last.pitch.key == pitch.key {
                 let is_new = !pitch.is_mixed && rise.unheard > 2.0 * LEAST_NEW;
-                if last.pitch.key != pitch.key && (is_new || is_lasting && is_loud) {
+                let is_sustained = is_lasting && (is_loud || is_steady(&mut analyser, lead));
+                if last.pitch.key != pitch.key && (is_new || is_sustained) {
                     last.doubts.push((rise.start, LEFT_OUT));
                 }
                 last.end = end;
@@ -107,6 +111,13 @@ pub fn find(sound: &Sound, leads: &[Lead]) -> Vec<Tone> {
         tones.push(tone);
     }
     tones
+}
+
+/// Whether `lead` keeps its loudness, as no echo does.
+fn is_steady(analyser: &mut Analyser<'_>, lead: &Lead) -> bool {
+    let frames = analyser.harmonics(lead.pitch.hertz, lead.start, lead.end);
+    let level = |fifths: usize| frames.get(frames.len() * fifths / 5).map_or(0.0, |it| total(it));
+    level(3).min(level(4)) > 0.85 * level(2)
 }
 
 fn rise(analyser: &mut Analyser<'_>, lead: &Lead, last: Option<&Tone>) -> Rise {

@@ -13,6 +13,9 @@ const OVERLAP: usize = 12;
 /// The decibels that a note falls after its release, before its echo holds it up.
 const DEPTH: f32 = 14.0;
 
+/// So many decibels below its peak, a note cannot be told from its echo.
+const FADED: f32 = 30.0;
+
 /// In decibels a hop: how much faster than a held note a released one falls, at least, and a fall
 /// that is surely a release.
 const LEAST_DAMPING: f32 = 0.2;
@@ -52,6 +55,10 @@ pub fn shorten(sound: &Sound, tones: &mut [Tone]) {
             end(tone, &levels, part)
                 .map_or(tone.end, |end| (end - lag).max(tone.start + HOP).min(tone.end))
         });
+        // A note that has died away may have been let go at any time since.
+        let peak = levels.iter().copied().fold(f32::MIN, f32::max);
+        let faded = levels.iter().rposition(|&level| level > peak - FADED).unwrap_or(0) + 1;
+        let earliest = earliest.min(tone.start + faded.max(SPAN) as f32 * HOP);
         (tone.end, tone.end_bounds) = (likeliest, Some([earliest, latest]));
     }
 }
