@@ -99,6 +99,13 @@ pub const WAV_SECONDS: usize = 4 * 60 * 60;
 /// The largest number that a game position can have available.
 pub const GAME_NUMBER: u32 = 65_535;
 
+/// The largest move that `--outcome` searches on its own.
+pub const CANDIDATE_MOVE: u32 = 1000;
+
+/// Bytes in a store of lost positions, and in a certificate.
+pub const STORE_BYTES: u64 = 64 << 20;
+pub const CERTIFICATE_BYTES: u64 = 64 << 20;
+
 /// Bytes in one line at the prompt of `game play`.
 pub const PROMPT_BYTES: usize = 4096;
 

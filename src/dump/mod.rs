@@ -35,6 +35,11 @@ pub fn game_command(text: &[u8]) -> Option<String> {
     game::syntax::command(Line::only(text)).map(|command| format!("{command:?}"))
 }
 
+/// The positions in the text of a store.
+pub fn game_store(text: &[u8]) -> Result<Vec<Vec<u32>>, Error> {
+    Ok(game::store::parse(text)?.positions)
+}
+
 /// A date in a cell of a table.
 pub fn cell(text: &[u8]) -> Option<String> {
     dates::cell::parse(text).ok().map(|cell| format!("{cell:?}"))

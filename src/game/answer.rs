@@ -1,28 +1,20 @@
-//! Answers a question about a game in progress, by the theorem or the search that suits it.
+//! The answer about a game in progress, and the search that suits its position.
 
+use super::Position;
+use super::candidates::Tried;
 use super::even_position::LayerCell;
 use super::history::{History, Searchable};
-use super::position::{check_playable, common_divisor};
-use super::search::OddMoves;
-use super::search::{Analysis, Goal, Solver, Stop};
+use super::known::Verdict;
+use super::search::{Analysis, Goal, OddMoves, Solver, Stop};
 use super::theorems::Theorem;
-use super::{Position, errors};
-use crate::Error;
 
 /// Up to this many even moves, a search of the layers takes hundredths of a second.
-const FEW_EVEN_MOVES: usize = 24;
+pub(super) const FEW_EVEN_MOVES: usize = 24;
 /// With more moves than this, the finite search takes seconds even for the least of them.
 const MANY_MOVES: usize = 1500;
 
 /// So many of a long position's least moves are tried before its layers.
 const SMALL_MOVES: usize = 16;
-
-/// Where no search takes the position, replies up to this number are tried,
-const LARGEST_SMALL_REPLY: u32 = 100;
-/// and those that give gcd 2 only if they leave this many even moves at most,
-const SMALL_REPLY_EVEN_MOVES: usize = 28;
-/// for about a sixth of a second each.
-const SMALL_REPLY_WORK: u64 = 1 << 25;
 
 /// What [`Solver::analyse_unbounded`] has found.
 ///
@@ -44,20 +36,10 @@ pub struct Answer {
     pub(crate) is_lost: Option<bool>,
     pub(crate) odd: Option<OddMoves>,
     pub(crate) theorem: Option<Theorem>,
-}
-
-impl Solver {
-    /// Analyses the position of Sylver coinage after `played`, which may have infinitely many
-    /// moves left. [`Answer`] has an example.
-    ///
-    /// # Errors
-    ///
-    /// If a number is below 2. Also if no search takes the position, as it is too large or its gcd
-    /// is not 1 or 2, and no theorem or small move answers `goal`.
-    pub fn analyse_unbounded(&mut self, played: &[u32], goal: Goal) -> Result<Answer, Error> {
-        check_playable(played)?;
-        Answer::new(self, &History::from_played(played.to_vec(), None), goal)
-    }
+    /// Whether it comes from a lost position that an earlier search found.
+    pub(crate) is_known: bool,
+    /// Set if moves were searched one by one, and none was found to win.
+    pub(crate) tried: Option<Tried>,
 }
 
 impl Answer {
@@ -81,26 +63,31 @@ impl Answer {
         self.moves.stopped
     }
 
-    /// Fails if no search takes the position, and no theorem answers in its place.
-    pub(crate) fn new(solver: &mut Solver, history: &History, goal: Goal) -> Result<Self, Error> {
-        if goal == Goal::Outcome
-            && let Some(theorem) = Theorem::find(history)
-        {
-            return Ok(Self::by_theorem(theorem));
+    /// Who wins, unless that is not known or a theorem names no move.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        let won = self.moves.winning.first().map(|&number| Verdict::WonBy(number));
+        won.or((self.is_lost == Some(true)).then_some(Verdict::Lost))
+    }
+
+    fn of(moves: Analysis, is_lost: Option<bool>) -> Self {
+        Self { moves, is_lost, odd: None, theorem: None, is_known: false, tried: None }
+    }
+
+    /// The answer that says no more than `verdict`.
+    pub(crate) fn without_search(history: &History, verdict: Option<Verdict>) -> Self {
+        let mut moves = Analysis { undecided: history.listed_moves(), ..Analysis::empty() };
+        match verdict {
+            Some(Verdict::Lost) => std::mem::swap(&mut moves.losing, &mut moves.undecided),
+            Some(Verdict::WonBy(winning)) => {
+                moves.undecided.retain(|&number| number != winning);
+                moves.winning.push(winning);
+            }
+            None => {}
         }
-        let refusal = match history.searchable() {
-            Ok(position) => return Ok(Self::by_search(solver, history, &position, goal)),
-            Err(refusal) => refusal,
-        };
-        if goal != Goal::Outcome {
-            // That a position is lost says all about its moves.
-            let theorem = Theorem::find(history).filter(|theorem| theorem.is_lost());
-            return theorem.map(Self::by_theorem).ok_or(refusal);
-        }
-        Self::by_small_reply(solver, history).ok_or_else(|| match common_divisor(&history.played) {
-            divisor @ 3.. => errors::no_known_reply(divisor),
-            _ => refusal,
-        })
+        let is_lost = verdict.map(|verdict| verdict == Verdict::Lost);
+        let is_even = matches!(history.searchable(), Ok(Searchable::Even(_)));
+        let odd = (is_even && is_lost != Some(true)).then_some(OddMoves::Open { decided_to: 1 });
+        Self { odd, ..Self::of(moves, is_lost) }
     }
 
     /// The least winning move. Failing that, the least that is not known to lose, which also
@@ -116,19 +103,21 @@ impl Answer {
         winning.first().or(undecided.first()).copied().or(open_odd).or(losing.last().copied())
     }
 
-    /// If the layers of earlier searches leave too little memory, it starts again without them.
     pub(crate) fn by_search(
         solver: &mut Solver,
         history: &History,
         position: &Searchable<'_>,
         goal: Goal,
     ) -> Self {
-        let holds_layers = solver.holds_layers();
-        let answer = Self::search_once(solver, history, position, goal);
-        if holds_layers && answer.moves.stopped == Some(Stop::Memory) {
-            solver.forget();
-            return Self::search_once(solver, history, position, goal);
-        }
+        let even = match position {
+            Searchable::Even(even) | Searchable::Long(LayerCell { even, .. }) => Some(even),
+            Searchable::Finite(_) => None,
+        };
+        let mut answer = Self::of(Analysis::empty(), None);
+        _ = solver.with_room(even, |solver| {
+            answer = Self::search_once(solver, history, position, goal);
+            answer.moves.stopped.map_or(Ok(()), Err)
+        });
         answer
     }
 
@@ -144,7 +133,7 @@ impl Answer {
             Searchable::Even(position) => {
                 let analysis = solver.analyse_even(position, goal);
                 let (is_lost, odd) = (analysis.is_lost(), Some(analysis.odd));
-                Self { moves: analysis.moves, is_lost, odd, theorem: None }
+                Self { odd, ..Self::of(analysis.moves, is_lost) }
             }
         }
     }
@@ -174,7 +163,8 @@ impl Answer {
             solver.forget();
         }
         let moves = solver.analyse(position, goal);
-        Self { is_lost: moves.is_lost(), moves, odd: None, theorem: None }
+        let is_lost = moves.is_lost();
+        Self::of(moves, is_lost)
     }
 
     /// A won position, if one of its least moves quickly shows that.
@@ -183,7 +173,7 @@ impl Answer {
         let winning = small.find(|&n| solver.is_lost_if_quick(&position.after(n)) == Some(true))?;
         let undecided = position.available().filter(|&number| number != winning).collect();
         let moves = Analysis { winning: vec![winning], undecided, ..Analysis::empty() };
-        Some(Self { moves, is_lost: Some(false), odd: None, theorem: None })
+        Some(Self::of(moves, Some(false)))
     }
 
     fn cell(solver: &mut Solver, cell: &LayerCell, listed: &Position, goal: Goal) -> Self {
@@ -204,40 +194,12 @@ impl Answer {
         (moves.losing, moves.undecided) = others.partition(|&number| number < decided_below);
         moves.visited = solver.control().visited();
         let is_lost = moves.stopped.is_none().then_some(moves.winning.is_empty());
-        Self { moves, is_lost, odd: None, theorem: None }
+        Self::of(moves, is_lost)
     }
 
-    fn by_theorem(theorem: Theorem) -> Self {
+    pub(crate) fn by_theorem(theorem: Theorem) -> Self {
         let moves =
             Analysis { winning: Vec::from_iter(theorem.winning_move()), ..Analysis::empty() };
-        Self { moves, is_lost: Some(theorem.is_lost()), odd: None, theorem: Some(theorem) }
-    }
-
-    /// Where no search takes the position, a small move may still lead to a small lost one.
-    fn by_small_reply(solver: &mut Solver, history: &History) -> Option<Self> {
-        let mut answer = Self { moves: Analysis::empty(), is_lost: None, odd: None, theorem: None };
-        let control = solver.control();
-        for number in 2..=LARGEST_SMALL_REPLY {
-            let after = history.after(number);
-            let is_lost = match after.searchable() {
-                Ok(Searchable::Finite(position)) if Theorem::find(&after).is_none() => {
-                    solver.is_lost_if_quick(position)
-                }
-                Ok(Searchable::Even(even)) if even.even_moves().len() <= SMALL_REPLY_EVEN_MOVES => {
-                    let search = || solver.analyse_even(&even, Goal::Outcome).is_lost();
-                    control.within(SMALL_REPLY_WORK, search)
-                }
-                _ => None,
-            };
-            if is_lost == Some(true) {
-                (answer.moves.winning, answer.is_lost) = (vec![number], Some(false));
-                return Some(answer);
-            }
-            if let Err(stop) = control.check() {
-                answer.moves.stopped = Some(stop);
-                return Some(answer);
-            }
-        }
-        None
+        Self { theorem: Some(theorem), ..Self::of(moves, Some(theorem.is_lost())) }
     }
 }

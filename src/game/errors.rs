@@ -1,6 +1,9 @@
 //! The errors about a position.
 
+use super::candidates::Tried;
+use super::history::History;
 use super::listing::Flaw;
+use super::wording;
 use crate::Error;
 use crate::report::{Class, Code, counted, shorten};
 use crate::source::Line;
@@ -75,10 +78,18 @@ fn unreachable_position(line: Line<'_>, sum: Number, part: u64) -> Error {
         ))
 }
 
-pub fn no_known_reply(divisor: u32) -> Error {
-    let message = format!("who wins is not decided: the numbers played have gcd {divisor}");
-    Error::new(Code::GameUndecided, message).with_class(Class::Undecided).with_help(
-        "none of this program's theorems applies, and it found no small winning move\n\
-         a search can decide gcd 1 and 2 only: add a move, and ask about the position after it",
-    )
+/// No candidate within the effort wins.
+pub fn undecided(history: &History, tried: &Tried) -> Error {
+    let message = format!("who wins is not decided; {}", wording::refuted(history, tried));
+    let help = match tried.next {
+        Some(next) => format!(
+            "next is {}\nraise --effort to go on, and keep the work with --store",
+            wording::candidate(next)
+        ),
+        None => {
+            "a search can decide gcd 1 and 2 only: add a move, and ask about the position after it"
+                .to_owned()
+        }
+    };
+    Error::new(Code::GameUndecided, message).with_class(Class::Undecided).with_help(help)
 }

@@ -42,6 +42,22 @@ impl EvenPosition {
         self.even_moves.available().map(|number| number / 2)
     }
 
+    /// The fewest numbers that lead to this position, ascending.
+    pub fn generators(&self) -> Vec<u32> {
+        let mut halves: Vec<u32> = Vec::new();
+        for number in (1..=2 * self.largest_gap() + 1).filter(|&number| !self.is_gap(number)) {
+            if halves.iter().all(|&half| self.is_gap(number - half)) {
+                halves.push(number);
+            }
+        }
+        halves.into_iter().map(|half| 2 * half).collect()
+    }
+
+    /// Whether even moves can lead to `other`, or it is this position.
+    pub fn leads_to(&self, other: &Self) -> bool {
+        other.gaps().all(|gap| self.is_gap(gap))
+    }
+
     pub fn is_gap(&self, number: u32) -> bool {
         number.checked_mul(2).is_some_and(|double| self.even_moves.is_available(double))
     }

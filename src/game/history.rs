@@ -57,6 +57,17 @@ impl History {
         }
     }
 
+    /// The moves that an answer lists: all if they are few enough, or else the even ones.
+    pub fn listed_moves(&self) -> Vec<u32> {
+        match self.searchable() {
+            Ok(Searchable::Finite(position)) => position.available().collect(),
+            Ok(Searchable::Even(even) | Searchable::Long(LayerCell { even, .. })) => {
+                even.even_moves().available().collect()
+            }
+            Err(_) => Vec::new(),
+        }
+    }
+
     /// The position as a cell, if there is no bound and the cell is long.
     pub fn long_cell(&self) -> Option<LayerCell> {
         self.bound.is_none().then(|| LayerCell::new(&self.played))?.filter(LayerCell::is_long)

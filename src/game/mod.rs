@@ -14,20 +14,35 @@
 #[doc(hidden)]
 pub mod answer;
 mod batch;
+#[doc(hidden)]
+pub mod candidates;
+#[doc(hidden)]
+pub mod certificate;
+#[doc(hidden)]
+pub mod checker;
 mod errors;
 pub(crate) mod even_position;
 #[doc(hidden)]
 pub mod explanation;
 #[doc(hidden)]
 pub mod history;
+mod hunt;
+#[doc(hidden)]
+pub mod known;
 pub(crate) mod listing;
 mod played;
 mod position;
+#[doc(hidden)]
+pub mod question;
 pub mod search;
+mod semigroup;
+pub(crate) mod store;
 mod sums;
 #[doc(hidden)]
 pub mod syntax;
 pub(crate) mod theorems;
+#[doc(hidden)]
+pub mod wording;
 
 use std::io::Read;
 

@@ -2,13 +2,10 @@
 
 use super::history::History;
 use super::position::common_divisor;
-use crate::limits;
+use super::semigroup::Semigroup;
 
 /// Lost positions whose moves are answered by a published strategy.
 const LOST_PAIRS: [[u32; 2]; 2] = [[6, 9], [8, 12]];
-
-/// Keeps the test for an ender to some hundredths of a second.
-const MOST_COUNTING_STEPS: usize = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theorem {
@@ -33,7 +30,10 @@ impl Theorem {
                 let (a, b) = (u64::from(a), u64::from(b));
                 Some(Self::Ender { largest: a * b - a - b })
             }
-            (_, 1) => count_available(played).and_then(|(count, largest)| ender(count, largest)),
+            (_, 1) => {
+                let (count, largest) = Semigroup::new(played)?.count_available();
+                ender(count, largest)
+            }
             (_, 2) => None,
             // With nothing played, any such prime wins.
             (_, 0) => Some(Self::Prime { prime: 5, is_played: false }),
@@ -61,34 +61,6 @@ impl Theorem {
 /// The position is an ender just if never both are, so it is enough to `count` them.
 fn ender(count: u64, largest: u64) -> Option<Theorem> {
     (count == largest / 2).then_some(Theorem::Ender { largest })
-}
-
-/// How many numbers are available after `played`, which have gcd 1, and the largest of them.
-/// `None` if that would take long.
-fn count_available(played: &[u32]) -> Option<(u64, u64)> {
-    let least = *played.iter().min()?;
-    if least > limits::GAME_NUMBER || least as usize * played.len() > MOST_COUNTING_STEPS {
-        return None;
-    }
-    // For each remainder by the least number, the least sum that has it.
-    let mut least_sums = vec![u64::MAX; least as usize];
-    least_sums[0] = 0;
-    for &number in played {
-        let cycles = common_divisor(&[least, number]);
-        for start in 0..cycles as usize {
-            let mut at = start;
-            // Twice around, so that one whole round starts at the cycle's least sum.
-            for _ in 0..2 * least / cycles {
-                let sum = least_sums[at].saturating_add(number.into());
-                at = (at + (number % least) as usize) % least as usize;
-                least_sums[at] = least_sums[at].min(sum);
-            }
-        }
-    }
-    let least = u64::from(least);
-    // That counts 1 too, which is no move.
-    let count = least_sums.iter().map(|sum| sum / least).sum::<u64>() - 1;
-    Some((count, least_sums.iter().max()? - least))
 }
 
 fn least_prime_from_5(mut number: u32) -> Option<u32> {
@@ -126,7 +98,8 @@ mod tests {
             let played: Vec<_> = (0..rng.usize(2..6)).map(|_| rng.u32(2..15)).collect();
             let Ok(position) = Position::unbounded(&played) else { continue };
             let Some(largest) = position.largest() else { continue };
-            assert_eq!(count_available(&played), Some((position.len() as u64, largest.into())));
+            let counts = Semigroup::new(&played).unwrap().count_available();
+            assert_eq!(counts, (position.len() as u64, largest.into()));
             let is_ender = position.available().all(|n| !position.after(n).is_available(largest));
             let theorem = Theorem::find(&History::from_played(played.clone(), None));
             assert_eq!(theorem.is_some(), is_ender, "{played:?}");

@@ -172,6 +172,10 @@ codes! {
         GameBadPosition = "game::bad_position",
         GameEndless = "game::endless",
         GameUndecided = "game::undecided",
+        GameBadStore = "game::bad_store",
+        GameStoreInUse = "game::store_in_use",
+        GameBadCertificate = "game::bad_certificate",
+        GameFalseClaim = "game::false_claim",
     }
     Usage: {
         UsageArguments = "usage::arguments",
@@ -199,6 +203,8 @@ codes! {
         LimitWav = "limit::wav",
         LimitScore = "limit::score",
         LimitGameNumber = "limit::game_number",
+        LimitStore = "limit::store",
+        LimitCertificate = "limit::certificate",
         LimitMemory = "limit::memory",
         LimitTime = "limit::time",
         LimitInterrupted = "limit::interrupted",

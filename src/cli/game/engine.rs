@@ -1,18 +1,22 @@
 //! A solver under the user's limits, with a progress line and Ctrl-C.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use jiff::SignedDuration;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::Error;
 use crate::cli::reporter::Reporter;
 use crate::cli::usage::at_least_one;
-use crate::game::search::{Goal, Limits, Solver, Stop};
+use crate::game::candidates::Candidate;
+use crate::game::known::Known;
+use crate::game::search::{Control, Goal, Limits, Solver, Stop, Trial};
+use crate::game::wording;
 use crate::output::interrupt;
 use crate::report::{Code, counted, grouped, size};
 
@@ -32,13 +36,35 @@ pub struct LimitArgs {
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory: Option<u64>,
 
-    /// How long one position may take, such as 5s or 2m [default: for `moves`, no limit; for `play`, 10s a move]
+    /// How long one position may take, such as 5s or 2m [default: no limit, but for `play` 10s a move]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
 
     /// How many threads to search with [default: all cores]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     threads: Option<NonZeroUsize>,
+}
+
+impl LimitArgs {
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(|| available_memory() / 4 * 3)
+    }
+
+    pub fn threads(&self) -> NonZeroUsize {
+        self.threads.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Long searches")]
+pub struct HuntArgs {
+    /// Keep the lost positions that are found in this file, and build on those that it holds
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    store: Option<PathBuf>,
+
+    /// Try only the moves that are forecast to take one core this long [default: 2m, but no limit for `moves` with gcd 2]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    effort: Option<Duration>,
 }
 
 pub struct Engine {
@@ -51,16 +77,9 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(limits: &LimitArgs, default_time_limit: Option<Duration>) -> Self {
-        let memory = limits.memory.unwrap_or_else(|| available_memory() / 4 * 3);
-        let solver = Solver::new(
-            Limits::new(usize::try_from(memory.saturating_sub(OWN_BYTES)).unwrap_or(usize::MAX))
-                .with_threads(
-                    limits
-                        .threads
-                        .or(thread::available_parallelism().ok())
-                        .unwrap_or(NonZeroUsize::MIN),
-                ),
-        );
+        let memory = limits.memory();
+        let bytes = usize::try_from(memory.saturating_sub(OWN_BYTES)).unwrap_or(usize::MAX);
+        let solver = Solver::new(Limits::new(bytes).with_threads(limits.threads()));
         Self {
             solver,
             memory,
@@ -69,11 +88,30 @@ impl Engine {
         }
     }
 
-    /// Runs `search`, and stops it at Ctrl-C or when the time limit has passed since `start`.
+    pub fn hunt_with(
+        &mut self,
+        hunt: &HuntArgs,
+        default_effort: Option<Duration>,
+    ) -> Result<(), Error> {
+        self.solver.effort = hunt.effort.or(default_effort);
+        if let Some(path) = &hunt.store {
+            self.solver.known = Known::in_store(path)?;
+        }
+        Ok(())
+    }
+
+    /// Fails if the last search could not write the store, which also stopped it.
+    pub fn check_store(&mut self) -> Result<(), Error> {
+        self.solver.known.take_failure().map_or(Ok(()), Err)
+    }
+
+    /// Runs `search`, and stops it at Ctrl-C or when the time limit has passed since `start`. The
+    /// progress line starts with `label`.
     pub fn run<T>(
         &mut self,
         start: Instant,
         reporter: &Reporter,
+        label: &str,
         search: impl FnOnce(&mut Solver) -> T,
     ) -> T {
         let control = self.solver.control();
@@ -95,10 +133,7 @@ impl Engine {
                 if is_out_of_time() {
                     control.stop();
                 }
-                let decided = counted(control.decided() as u64, "move");
-                progress.show(|| {
-                    format!("{decided} decided, {} positions visited", grouped(control.visited()))
-                });
+                progress.show(|| format!("{label}{}", progress_line(&control)));
             }
         };
         let result = thread::scope(|scope| {
@@ -145,6 +180,20 @@ impl Engine {
             ),
         };
         Error::new(code, format!("{cause}; {left}")).with_help(help)
+    }
+}
+
+fn progress_line(control: &Control) -> String {
+    let visited = grouped(control.visited());
+    match control.trial() {
+        Some(Trial { number, forecast, refuted }) => {
+            let trying = wording::candidate(Candidate { forecast, number });
+            format!("{refuted} refuted; trying {trying}; {visited} positions visited")
+        }
+        None => {
+            let decided = counted(control.decided() as u64, "move");
+            format!("{decided} decided, {visited} positions visited")
+        }
     }
 }
 

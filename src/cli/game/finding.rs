@@ -5,6 +5,7 @@ use crate::Error;
 use crate::game::answer::Answer;
 use crate::game::explanation::Explanation;
 use crate::game::history::History;
+use crate::game::question;
 use crate::game::search::OddMoves;
 use crate::game::search::{Goal, Solver, Stop};
 use crate::report::counted;
@@ -25,7 +26,7 @@ impl Finding {
         goal: Goal,
         explained_to: Option<u32>,
     ) -> Result<Self, Error> {
-        let answer = Answer::new(solver, &history, goal)?;
+        let answer = question::ask(solver, &history, goal)?;
         let explained_to = explained_to.filter(|_| answer.moves.stopped.is_none());
         let explanation =
             explained_to.map(|last| Explanation::new(solver, &history, &answer, last));
@@ -34,6 +35,11 @@ impl Finding {
 
     pub fn stopped(&self) -> Option<Stop> {
         self.answer.moves.stopped.or(self.explanation.as_ref().and_then(|found| found.stopped))
+    }
+
+    /// The error if no move within the effort wins.
+    pub fn undecided(&self) -> Option<Error> {
+        question::undecided(&self.history, &self.answer)
     }
 
     pub fn stop_error(&self, engine: &Engine) -> Option<Error> {
@@ -61,7 +67,7 @@ pub fn undone(finding: &Finding) -> String {
         }
         (_, Some(_)) => format!("{} left undecided", counted(count, "even move")),
         (_, None) if finding.history.searchable().is_err() => {
-            "no small move was found to win, and no search takes the whole position".to_owned()
+            "no move was found to win, and no search takes the whole position".to_owned()
         }
         (_, None) if finding.history.position.is_none() => "no move is decided".to_owned(),
         (_, None) => format!("{} left undecided", counted(count, "move")),

@@ -1,4 +1,4 @@
-//! What `game moves` finds, as JSON. `docs/game.md` describes the fields.
+//! What `game moves` and `game replies` find, as JSON. `docs/game.md` describes the fields.
 
 use std::io::{self, Write};
 
@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::finding::Finding;
 use crate::Error;
 use crate::cli::json;
+use crate::game::candidates::Candidate;
 use crate::game::history::{History, Searchable};
+use crate::game::question::Plan;
 use crate::game::search::Goal;
 use crate::game::search::OddMoves;
 use crate::game::theorems::Theorem;
@@ -16,6 +18,8 @@ use crate::game::theorems::Theorem;
 pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reply: Option<u32>,
     played: &'a [u32],
     max: Option<u32>,
     /// Which moves the lists hold, unless they hold all.
@@ -34,12 +38,18 @@ pub struct Report<'a> {
     odd_moves: Option<Odd>,
     #[serde(skip_serializing_if = "Option::is_none")]
     theorem: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    known: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refuted: Option<Vec<Refutation>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<Cost>,
     positions_visited: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     refutations: Option<Vec<Refutation>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best_play: Option<&'a [u32]>,
-    /// The code of the error, for a position of a batch that no search takes.
+    /// The code of the error, for a position that has no answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'static str>,
 }
@@ -56,28 +66,56 @@ enum Odd {
 #[derive(Serialize)]
 struct Refutation {
     r#move: u32,
+    reply: Option<u32>,
+}
+
+/// The forecast of a move, or with `null` that of the whole position.
+#[derive(Serialize)]
+struct Cost {
+    r#move: Option<u32>,
+    seconds: Option<f64>,
+    bytes: Option<u64>,
+}
+
+impl Cost {
+    fn new(Candidate { forecast, number }: Candidate) -> Self {
+        let time = forecast.time();
+        let seconds = time.map(|time| time.as_millis() as f64 / 1000.0);
+        Self { r#move: number, seconds, bytes: time.map(|_| forecast.bytes) }
+    }
+}
+
+#[derive(Serialize)]
+struct PlanReport<'a> {
     reply: u32,
+    played: &'a [u32],
+    lost: Option<bool>,
+    winning_moves: &'a [u32],
+    theorem: Option<&'static str>,
+    candidates: Vec<Cost>,
+    next: Option<Cost>,
+    whole: Option<Cost>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(finding: &'a Finding, line: Option<u64>) -> Self {
         let Finding { history, goal, answer, explanation } = finding;
-        let (listed, available): (_, Vec<u32>) = match history.searchable() {
-            Ok(Searchable::Finite(position)) => (None, position.available().collect()),
-            Ok(Searchable::Even(even)) => (Some("even"), even.even_moves().available().collect()),
-            Ok(Searchable::Long(cell)) => {
-                (Some("even"), cell.even.even_moves().available().collect())
-            }
-            Err(_) => (Some("none"), Vec::new()),
+        let available = history.listed_moves();
+        let listed = match history.searchable() {
+            Ok(Searchable::Finite(_)) => None,
+            Ok(_) => Some("even"),
+            Err(_) => Some("none"),
         };
-        let refutation = |&(r#move, reply)| Refutation { r#move, reply };
+        let refutation = |&(r#move, reply)| Refutation { r#move, reply: Some(reply) };
+        let error = finding.undecided().map(|error| error.code());
         Self {
             line,
+            reply: None,
             played: &history.played,
             max: history.bound,
             listed,
             goal: goal_name(*goal),
-            complete: finding.stopped().is_none(),
+            complete: finding.stopped().is_none() && error.is_none(),
             lost: answer.is_lost,
             winning_moves: &answer.moves.winning,
             losing_moves: &answer.moves.losing,
@@ -92,19 +130,24 @@ impl<'a> Report<'a> {
                 OddMoves::Refuted { reply, above } => Odd::Refuted { reply, above },
                 OddMoves::Periodic { start, period } => Odd::Periodic { start, period },
             }),
-            theorem: answer.theorem.map(|theorem| match theorem {
-                Theorem::Ender { .. } => "ender",
-                Theorem::Prime { .. } => "hutchings",
-                Theorem::LostPair { .. } => "lost_pair",
+            theorem: answer.theorem.map(theorem_name),
+            known: answer.is_known,
+            refuted: answer.tried.as_ref().map(|tried| {
+                tried.refuted.iter().map(|&(r#move, reply)| Refutation { r#move, reply }).collect()
             }),
+            next: answer.tried.as_ref().and_then(|tried| tried.next).map(Cost::new),
             positions_visited: answer.moves.visited
                 + explanation.as_ref().map_or(0, |explanation| explanation.visited),
             refutations: explanation
                 .as_ref()
                 .map(|explanation| explanation.refutations.iter().map(refutation).collect()),
             best_play: explanation.as_ref().map(|explanation| &explanation.best_play[..]),
-            error: None,
+            error,
         }
+    }
+
+    pub fn of_reply(finding: &'a Finding, reply: u32) -> Self {
+        Self { reply: Some(reply), ..Self::new(finding, None) }
     }
 
     pub fn unanswered(history: &'a History, goal: Goal, line: u64, error: &Error) -> Self {
@@ -128,6 +171,35 @@ impl<'a> Report<'a> {
 /// What a batch prints for a line that holds no position.
 pub fn write_bad_line(out: &mut impl Write, line: u64, error: &Error) -> io::Result<()> {
     writeln!(out, r#"{{"line":{line},"error":"{}"}}"#, error.code())
+}
+
+pub fn write_plan(
+    out: &mut impl Write,
+    reply: u32,
+    after: &History,
+    plan: &Plan,
+) -> io::Result<()> {
+    let answer = plan.answer.as_ref();
+    let report = PlanReport {
+        reply,
+        played: &after.played,
+        lost: answer.and_then(|answer| answer.is_lost),
+        winning_moves: answer.map_or(&[], |answer| &answer.moves.winning),
+        theorem: answer.and_then(|answer| answer.theorem).map(theorem_name),
+        candidates: plan.candidates.iter().copied().map(Cost::new).collect(),
+        next: plan.next.map(Cost::new),
+        whole: plan.whole.map(|forecast| Cost::new(Candidate { forecast, number: None })),
+    };
+    json::write(&mut *out, &report)?;
+    writeln!(out)
+}
+
+fn theorem_name(theorem: Theorem) -> &'static str {
+    match theorem {
+        Theorem::Ender { .. } => "ender",
+        Theorem::Prime { .. } => "hutchings",
+        Theorem::LostPair { .. } => "lost_pair",
+    }
 }
 
 fn goal_name(goal: Goal) -> &'static str {

@@ -1,6 +1,7 @@
 //! `unriddle game`
 
 mod board;
+mod certificate;
 mod engine;
 mod finding;
 mod generate;
@@ -8,9 +9,12 @@ mod json;
 mod lists;
 mod moves;
 mod play;
+mod replies;
 mod setup;
 mod solve;
+mod table;
 mod text;
+mod verify;
 
 use clap::{Args, Subcommand};
 
@@ -29,6 +33,8 @@ pub struct Game {
 enum Command {
     Solve(solve::Solve),
     Moves(moves::Moves),
+    Replies(replies::Replies),
+    Verify(verify::Verify),
     Play(play::Play),
     Generate(generate::Generate),
 }
@@ -38,6 +44,8 @@ impl Game {
         match self.command {
             Command::Solve(solve) => solve.run(reporter),
             Command::Moves(moves) => moves.run(reporter),
+            Command::Replies(replies) => replies.run(reporter),
+            Command::Verify(verify) => verify.run(reporter),
             Command::Play(play) => play.run(reporter),
             Command::Generate(generate) => generate.run(reporter),
         }

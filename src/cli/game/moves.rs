@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use clap::{Args, ValueHint};
+use clap::{ArgGroup, Args, ValueHint};
 
-use super::engine::{Engine, LimitArgs};
+use super::engine::{Engine, HuntArgs, LimitArgs};
 use super::finding::Finding;
 use super::setup::Setup;
-use super::{json, text};
+use super::{certificate, json, text};
 use crate::cli::input::InputArg;
 use crate::cli::render::Format;
 use crate::cli::reporter::Reporter;
@@ -37,7 +37,9 @@ const LAST_EXPLAINED_IN_TEXT: u32 = 1001;
   unriddle game moves --unbounded '{9, 10, 12}'
   unriddle game moves --unbounded 8 30 34
   unriddle game moves --unbounded --outcome 16 1001
+  unriddle game moves --unbounded --outcome 16 20 --store sylver.store --certificate 16-20.txt
   printf '4 6\\n8 10\\n' | unriddle game moves --unbounded --batch -")]
+#[command(group(ArgGroup::new("long").args(["store", "effort"]).multiple(true).requires_all(["outcome", "unbounded"])))]
 pub struct Moves {
     #[command(flatten)]
     setup: Setup,
@@ -58,9 +60,16 @@ pub struct Moves {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "played")]
     batch: Option<PathBuf>,
 
+    /// Write why the position is won or lost to this file, for `game verify`; with `-`, print only that
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "batch")]
+    certificate: Option<PathBuf>,
+
     /// How the result is written
     #[arg(long, default_value = "text")]
     format: Format,
+
+    #[command(flatten)]
+    hunt: HuntArgs,
 
     #[command(flatten)]
     limits: LimitArgs,
@@ -70,18 +79,33 @@ impl Moves {
     pub fn run(self, reporter: &mut Reporter) -> Result<(), Error> {
         let start = Instant::now();
         let mut engine = Engine::new(&self.limits, None);
+        engine.hunt_with(&self.hunt, None)?;
         if let Some(path) = &self.batch {
             return self.run_batch(&InputArg::from(path.clone()), &mut engine, reporter);
         }
+        let out = self.certificate.as_deref().map(certificate::create).transpose()?;
         let finding = self.setup.with_history(reporter, |history, reporter| {
             self.find(history, start, &mut engine, reporter)
         })?;
-        match self.format {
-            Format::Json => crate::cli::json::print(&json::Report::new(&finding, None))?,
-            Format::Text => Output::standard()
-                .write_with(|out| text::write_page(out, &finding, self.explain))?,
+        self.print(&finding)?;
+        engine.check_store()?;
+        let undecided = finding.undecided().map(|error| self.setup.at_arguments(error));
+        if let Some(error) = undecided.or_else(|| finding.stop_error(&engine)) {
+            return Err(error);
         }
-        finding.stop_error(&engine).map_or(Ok(()), Err)
+        out.map_or(Ok(()), |out| certificate::write(out, &finding, start, &mut engine, reporter))
+    }
+
+    fn print(&self, finding: &Finding) -> Result<(), Error> {
+        match self.format {
+            _ if self.certificate.as_ref().is_some_and(|path| path == "-") => Ok(()),
+            Format::Json => crate::cli::json::print(&json::Report::new(finding, None)),
+            // The error says all that there is to say.
+            Format::Text if finding.undecided().is_some() => Ok(()),
+            Format::Text => {
+                Output::standard().write_with(|out| text::write_page(out, finding, self.explain))
+            }
+        }
     }
 
     /// Each answer names its position, so the run can go on after a bad line.
@@ -129,7 +153,10 @@ impl Moves {
             let written = self.write_record(&mut out, line.number, &history, &found);
             written.and_then(|()| out.flush()).map_err(|cause| out.failed(cause))?;
             let stop = found.as_ref().ok().and_then(Finding::stopped);
-            if let Some(error) = found.map_or_else(Some, |finding| finding.stop_error(engine)) {
+            engine.check_store()?;
+            let unfinished =
+                |found: Finding| found.undecided().or_else(|| found.stop_error(engine));
+            if let Some(error) = found.map_or_else(Some, unfinished) {
                 reporter.report(&in_file(self.setup.located(error, line)));
             }
             if stop.is_some_and(|stop| engine.is_interrupted(stop)) {
@@ -154,6 +181,9 @@ impl Moves {
             (Format::Json, Ok(finding)) => json::Report::new(finding, Some(line)).write_line(out),
             (Format::Json, Err(error)) => {
                 json::Report::unanswered(history, self.goal(), line, error).write_line(out)
+            }
+            (Format::Text, Ok(finding)) if let Some(error) = finding.undecided() => {
+                text::write_unanswered(out, history, &error)
             }
             (Format::Text, Ok(finding)) if self.explain => {
                 text::write_page(out, finding, true).and_then(|()| writeln!(out))
@@ -183,6 +213,6 @@ impl Moves {
             Format::Text => LAST_EXPLAINED_IN_TEXT,
             Format::Json => limits::GAME_NUMBER,
         });
-        engine.run(start, reporter, |solver| Finding::new(solver, history, goal, explained_to))
+        engine.run(start, reporter, "", |solver| Finding::new(solver, history, goal, explained_to))
     }
 }

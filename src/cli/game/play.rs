@@ -157,7 +157,7 @@ impl Match<'_> {
     /// Always by a search, as a theorem may not name the move.
     fn answer(&mut self, goal: Goal) -> Result<Answer, Error> {
         let position = self.now.searchable()?;
-        Ok(self.engine.run(Instant::now(), self.reporter, |solver| {
+        Ok(self.engine.run(Instant::now(), self.reporter, "", |solver| {
             Answer::by_search(solver, &self.now, &position, goal)
         }))
     }

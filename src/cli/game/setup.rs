@@ -34,22 +34,42 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Sylver coinage after the numbers `played`.
+    pub fn unbounded(played: Vec<OsString>) -> Self {
+        Self { played, available: false, max: None, unbounded: true }
+    }
+
     /// Runs `then` on the game that the arguments give, and locates its error in them.
     pub fn with_history<T>(
         &self,
         reporter: &mut Reporter,
         then: impl FnOnce(History, &Reporter) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        // What errors call the arguments, in place of a file.
-        let name = if self.available { "<available>" } else { "<played>" };
-        let text = cleaned(self.played.join(" ".as_ref()).as_encoded_bytes());
+        let text = self.text();
         let line = Line::only(&text);
-        let result = syntax::played(line).and_then(|numbers| {
-            let warn = |warning| reporter.warn(warning, name);
-            let history = self.history(line, &numbers, warn)?;
-            then(history, reporter).map_err(|error| self.located(error, line))
+        let history = syntax::played(line).and_then(|numbers| {
+            self.history(line, &numbers, |warning| reporter.warn(warning, self.name()))
         });
-        result.map_err(|error| if text.is_empty() { error } else { error.in_file(name) })
+        let history = history.map_err(|error| self.named(error))?;
+        then(history, reporter).map_err(|error| self.at_arguments(error))
+    }
+
+    /// Points an error about the whole position at the arguments.
+    pub fn at_arguments(&self, error: Error) -> Error {
+        self.named(self.located(error, Line::only(&self.text())))
+    }
+
+    fn text(&self) -> Vec<u8> {
+        cleaned(self.played.join(" ".as_ref()).as_encoded_bytes())
+    }
+
+    /// What errors call the arguments, in place of a file.
+    fn name(&self) -> &'static str {
+        if self.available { "<available>" } else { "<played>" }
+    }
+
+    fn named(&self, error: Error) -> Error {
+        if self.text().is_empty() { error } else { error.in_file(self.name()) }
     }
 
     /// The game that `numbers` stand for, which were parsed from `line`.

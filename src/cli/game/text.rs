@@ -12,6 +12,7 @@ use crate::game::history::History;
 use crate::game::search::Goal;
 use crate::game::search::OddMoves;
 use crate::game::theorems::Theorem;
+use crate::game::wording;
 
 /// Refutations on one line of `--explain`.
 const REFUTATIONS_A_LINE: usize = 6;
@@ -53,7 +54,7 @@ fn game(history: &History) -> String {
     }
 }
 
-fn played(history: &History) -> String {
+pub fn played(history: &History) -> String {
     match history.played.len() {
         0 => "before the first move".to_owned(),
         1..=LONGEST_LIST => format!("after {{{}}}", separated(&history.played, ", ")),
@@ -82,7 +83,8 @@ fn statements(finding: &Finding, names_bound: bool) -> Vec<String> {
     };
     let is_exhaustive = *goal == Goal::All || answer.is_lost == Some(true);
     let odd = answer.odd.filter(|_| is_exhaustive).map(|odd| odd_moves(odd, answer));
-    [Some(verdict), odd, answer.theorem.map(theorem)].into_iter().flatten().collect()
+    let known = answer.is_known.then(|| "as an earlier search has decided".to_owned());
+    [Some(verdict), odd, answer.theorem.map(theorem), known].into_iter().flatten().collect()
 }
 
 fn partial_statements(answer: &Answer, history: &History) -> Vec<String> {
@@ -97,6 +99,10 @@ fn partial_statements(answer: &Answer, history: &History) -> Vec<String> {
         statements.push(format!("{kind}undecided: {}", abridged(&moves.undecided)));
     }
     statements.extend(answer.odd.map(|odd| odd_moves(odd, answer)));
+    if let Some(tried) = &answer.tried {
+        statements.extend(answer.odd.is_none().then(|| wording::refuted(history, tried)));
+        statements.extend(tried.next.map(|next| format!("next is {}", wording::candidate(next))));
+    }
     statements
 }
 

@@ -1,10 +1,10 @@
 //! Watching and stopping a search from another thread.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Stop;
+use super::{Forecast, Stop};
 
 /// A handle on a [`Solver`](super::Solver) for other threads. Clones share one state.
 ///
@@ -21,6 +21,17 @@ use super::Stop;
 #[derive(Clone, Debug)]
 pub struct Control(Arc<State>);
 
+/// The search that is running, where a position's moves are searched one by one.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    /// The move, or `None` for the whole position.
+    pub number: Option<u32>,
+    /// What it would take to prove it lost.
+    pub forecast: Forecast,
+    /// How many moves are refuted so far.
+    pub refuted: usize,
+}
+
 #[derive(Debug, Default)]
 struct State {
     stopped: AtomicBool,
@@ -30,6 +41,7 @@ struct State {
     work: AtomicU64,
     /// The work beyond which searches stop; see [`Control::within`].
     work_limit: AtomicU64,
+    trial: Mutex<Option<Trial>>,
 }
 
 impl Control {
@@ -58,6 +70,15 @@ impl Control {
         self.0.decided.load(Relaxed)
     }
 
+    #[doc(hidden)]
+    pub fn trial(&self) -> Option<Trial> {
+        *self.0.trial.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn set_trial(&self, trial: Option<Trial>) {
+        *self.0.trial.lock().unwrap_or_else(PoisonError::into_inner) = trial;
+    }
+
     pub(crate) fn check(&self) -> Result<(), Stop> {
         if self.0.stopped.load(Relaxed) || self.work() > self.0.work_limit.load(Relaxed) {
             return Err(Stop::Requested);
@@ -73,7 +94,7 @@ impl Control {
         result
     }
 
-    pub(super) fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.0.work.load(Relaxed)
     }
 

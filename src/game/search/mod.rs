@@ -13,7 +13,7 @@
 //! - `finite`: when to start a sweep, and when to advance one.
 //!
 //! `even` is the search for positions with gcd 2. It shares the limits and the control, and asks
-//! `finite` about small odd moves.
+//! `finite` about small odd moves. `forecast` says what either search would cost.
 
 mod analysis;
 mod builder;
@@ -21,6 +21,7 @@ mod control;
 mod diagram;
 mod even;
 mod finite;
+mod forecast;
 mod machine;
 mod memory;
 mod packed;
@@ -37,15 +38,22 @@ mod workers;
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 pub use control::Control;
+#[doc(hidden)]
+pub use control::Trial;
 pub use even::OddMoves;
+#[doc(hidden)]
+pub use forecast::Forecast;
 
 use self::analysis::LEAST_MOVE;
 pub use self::analysis::{Analysis, Goal, Stop};
 use self::resources::Resources;
 pub use super::answer::Answer;
 use crate::game::Position;
+use crate::game::even_position::EvenPosition;
+use crate::game::known::Known;
 use machine::Cpu;
 use memory::Budget;
 use sweep::{Sweep, Tuning};
@@ -93,6 +101,10 @@ pub struct Solver {
     tuning: Tuning,
     sweep: Option<Sweep>,
     layers: even::Layers,
+    /// The lost positions that [`Goal::Outcome`] builds on. No search reads them.
+    pub(crate) known: Known,
+    /// In place of the default, the longest forecast of a move that [`Goal::Outcome`] tries.
+    pub(crate) effort: Option<Duration>,
 }
 
 impl Solver {
@@ -109,6 +121,8 @@ impl Solver {
             },
             tuning: Tuning::for_memory(limits.memory),
             sweep: None,
+            known: Known::default(),
+            effort: None,
         }
     }
 
@@ -158,9 +172,21 @@ impl Solver {
         self.layers = even::Layers::new(&self.resources.budget);
     }
 
-    /// Whether earlier searches for gcd 2 hold memory, which a later search cannot take back.
-    pub(crate) fn holds_layers(&self) -> bool {
-        !self.layers.is_empty()
+    /// Runs `search`, which needs no layers but those of `position`. If the others leave it too
+    /// little memory, it runs again without them.
+    pub(crate) fn with_room<T>(
+        &mut self,
+        position: Option<&EvenPosition>,
+        mut search: impl FnMut(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let is_needed = |layer: &EvenPosition| position.is_some_and(|own| own.leads_to(layer));
+        match search(self) {
+            Err(Stop::Memory) if self.layers.retain(is_needed) => {
+                self.sweep = None;
+                search(self)
+            }
+            result => result,
+        }
     }
 
     /// Whether `position` is lost, if the finite search can tell in some milliseconds.

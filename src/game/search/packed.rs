@@ -1,8 +1,11 @@
-//! Tables in little over half of their size, for parts that wait for a later pass.
+//! Bits of lost positions without their zero bytes, for tables and rows that wait to be read.
 //!
-//! Few positions are lost, so about half of the bytes of a table are 0.
+//! Few positions are lost, so half of the bytes of a table are 0, and three quarters of a layer's.
+
+use std::ops::Range;
 
 use super::Stop;
+use super::machine::Instructions;
 use super::memory::{Budget, List};
 
 /// In bytes. Less would not pay for the allocations.
@@ -11,7 +14,7 @@ const MIN_SAVING: usize = 128;
 pub struct Packed {
     /// For each word, which of its bytes are not 0.
     masks: List<u8>,
-    /// Those bytes, and one spare that lets the loops below run without a branch.
+    /// Those bytes, and a spare word that lets the loops below run without a branch.
     bytes: List<u8>,
 }
 
@@ -24,7 +27,7 @@ impl Packed {
         }
         let (mut masks, mut bytes) = (List::new(budget), List::new(budget));
         masks.extend(words.iter().map(|&word| mask(word)))?;
-        bytes.pad(kept + 1, 0)?;
+        bytes.pad(kept + 8, 0)?;
         let (slots, mut next) = (&mut bytes[..], 0);
         for word in words {
             for byte in word.to_le_bytes() {
@@ -47,6 +50,22 @@ impl Packed {
             })
         }))?;
         Ok(words)
+    }
+
+    /// How many bytes are kept of those words.
+    pub fn bytes_of(&self, words: Range<usize>) -> usize {
+        self.masks[words].iter().map(|mask| mask.count_ones() as usize).sum()
+    }
+
+    /// Fills `words` from the word `first` on, before which `skipped` bytes are kept.
+    #[inline(always)]
+    pub fn read(&self, first: usize, skipped: usize, words: &mut [u64], cpu: impl Instructions) {
+        let mut rest = &self.bytes[skipped..];
+        for (word, &mask) in words.iter_mut().zip(&self.masks[first..]) {
+            let bytes = rest.first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
+            *word = cpu.deposit(bytes, cpu.deposit(mask.into(), u64::MAX / 0xFF) * 0xFF);
+            rest = &rest[mask.count_ones() as usize..];
+        }
     }
 }
 

@@ -1,8 +1,10 @@
-//! The grammars of `grammar/game.abnf`.
+//! The grammars of `game.abnf`, `certificate.abnf` and `store.abnf` in `grammar/`.
 
+pub mod certificate;
 mod command;
 mod numbers;
 mod played;
+pub mod store;
 
 pub use command::{Command, command};
 pub use numbers::numbers;

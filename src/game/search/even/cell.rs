@@ -94,5 +94,8 @@ pub fn extend_to(
         layers.extend(needed.iter().map(|&id| (id, rows.min(cell.row() + 1))), resources)?;
         rows = rows.saturating_mul(2);
     }
+    for id in layers[own].children.clone().into_iter().chain([own]) {
+        layers.unpack(id)?;
+    }
     Ok(own)
 }

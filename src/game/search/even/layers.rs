@@ -42,6 +42,7 @@ pub struct Layer {
     /// Whether the position is lost, as of the last [`Layers::decide`] that reached it.
     pub is_lost: Option<bool>,
     rows: RwLock<Rows>,
+    claim: Claim,
 }
 
 impl Layer {
@@ -72,7 +73,6 @@ impl Layer {
 pub struct Layers {
     layers: List<Layer>,
     ids: HashMap<EvenPosition, LayerId>,
-    claim: Claim,
     budget: Budget,
 }
 
@@ -86,12 +86,37 @@ impl std::ops::Index<LayerId> for Layers {
 
 impl Layers {
     pub fn new(budget: &Budget) -> Self {
-        let (layers, claim) = (List::new(budget), Claim::empty(budget));
-        Self { layers, ids: HashMap::new(), claim, budget: budget.clone() }
+        Self { layers: List::new(budget), ids: HashMap::new(), budget: budget.clone() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.layers.is_empty()
+    }
+
+    /// Drops the layers that are not needed, and says whether there were any. The children of a
+    /// layer that is needed must be needed too.
+    pub fn retain(&mut self, is_needed: impl Fn(&EvenPosition) -> bool) -> bool {
+        let (mut indices, mut kept) = (Vec::new(), 0);
+        self.layers.retain(|layer| {
+            let is_kept = is_needed(&layer.position);
+            indices.push(is_kept.then_some(kept));
+            kept += u32::from(is_kept);
+            is_kept
+        });
+        self.layers.shrink_to_fit();
+        let renumber = |id: &mut LayerId| indices[id.index as usize].map(|new| id.index = new);
+        self.ids.retain(|_, id| renumber(id).is_some());
+        self.ids.shrink_to_fit();
+        for child in self.layers.iter_mut().flat_map(|layer| &mut layer.children) {
+            renumber(child).expect("the children of a kept layer are kept");
+        }
+        self.layers.len() < indices.len()
+    }
+
+    /// Lets single cells of the layer be read.
+    pub fn unpack(&mut self, id: LayerId) -> Result<(), Stop> {
+        let rows = self.layers[id.index as usize].rows.get_mut();
+        rows.unwrap_or_else(PoisonError::into_inner).unpack(&self.budget)
     }
 
     pub fn find(&self, position: &EvenPosition) -> Option<LayerId> {
@@ -107,7 +132,7 @@ impl Layers {
             return Ok(id);
         }
         let largest_gap = position.largest_gap() as usize;
-        self.claim.add(BYTES_PER_LAYER + largest_gap / 2)?;
+        let claim = self.budget.claim(BYTES_PER_LAYER + largest_gap / 2)?;
         self.ids.try_reserve(1).map_err(|_| Stop::Memory)?;
         let even_moves = position.even_moves().len() as u32;
         let id = LayerId { even_moves, index: self.layers.len() as u32 };
@@ -116,6 +141,7 @@ impl Layers {
             children: Vec::new(),
             is_lost: None,
             rows: RwLock::new(Rows::new(largest_gap, &self.budget)),
+            claim,
         })?;
         self.ids.insert(position, id);
         Ok(id)
@@ -123,7 +149,8 @@ impl Layers {
 
     pub fn add_children(&mut self, id: LayerId, resources: &Resources) -> Result<(), Stop> {
         if self[id].children.is_empty() {
-            self.claim.add(id.even_moves as usize * size_of::<LayerId>())?;
+            let bytes = id.even_moves as usize * size_of::<LayerId>();
+            self.layers[id.index as usize].claim.add(bytes)?;
             let position = self[id].position.clone();
             let mut children = Vec::with_capacity(id.even_moves as usize);
             for number in position.even_moves().available() {

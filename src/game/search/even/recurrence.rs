@@ -60,16 +60,16 @@ impl Kernel for AddRows<'_> {
     type Output = Result<(), Stop>;
 
     #[inline(always)]
-    fn run(mut self, _: impl Instructions) -> Result<(), Stop> {
-        let result = self.add_blocks();
-        self.rows.words.shrink_to_fit();
+    fn run(mut self, cpu: impl Instructions) -> Result<(), Stop> {
+        let result = self.add_blocks(cpu);
+        self.rows.pack(&self.resources.budget);
         result
     }
 }
 
 impl<'a> AddRows<'a> {
     #[inline(always)]
-    fn add_blocks(&mut self) -> Result<(), Stop> {
+    fn add_blocks(&mut self, cpu: impl Instructions) -> Result<(), Stop> {
         let readable = self.children.iter().map(|child| child.known()).min().unwrap_or(usize::MAX);
         let wanted = self.wanted;
         let end_block =
@@ -78,11 +78,12 @@ impl<'a> AddRows<'a> {
         if block >= end_block(self.rows) {
             return Ok(());
         }
+        self.rows.unpack(&self.resources.budget)?;
         let children = self.prepare(block, end_block(self.rows))?;
         while block < end_block(self.rows) {
             self.resources.control.check()?;
             self.rows.words.pad((block + 1) * self.rows.shapes, 0)?;
-            self.read_children(block, &children);
+            self.read_children(block, &children, cpu);
             self.mark_sources_of_stored(block);
             self.settle(block);
             self.next_block();
@@ -136,7 +137,7 @@ impl<'a> AddRows<'a> {
 
     /// Marks the cells that an even move wins, and stores the lost ones that are not closed.
     #[inline(always)]
-    fn read_children(&mut self, block: usize, children: &[(usize, &Rows)]) {
+    fn read_children(&mut self, block: usize, children: &[(usize, &Rows)], cpu: impl Instructions) {
         let Scratch { shapes, closure, even_targets, won_by_even, child_block, won, .. } =
             self.scratch;
         let len = shapes.len();
@@ -147,7 +148,7 @@ impl<'a> AddRows<'a> {
             if !child.may_lose_in(block) {
                 continue;
             }
-            let lost = child.block(block, child_block);
+            let lost = child.block(block, child_block, cpu);
             for (won, &target) in won_by_even.iter_mut().zip(targets) {
                 *won |= lost[target as usize];
             }

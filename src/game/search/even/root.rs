@@ -1,8 +1,11 @@
 //! Decides the moves of a position with gcd 2, choosing which layers to extend and how far.
 //!
 //! It alternates between two steps. *Starting* a move gives the layers after it their first rows;
-//! the least move goes first, as it has the fewest. *Deepening* gives more rows to the open layers
+//! a move with few goes first. *Deepening* gives more rows to the open layers
 //! that an undecided move still depends on.
+
+use std::collections::HashMap;
+use std::ops::Range;
 
 use super::layers::{LayerId, Layers};
 use super::rows::BLOCK_ROWS;
@@ -20,6 +23,9 @@ const STARTING_PER_DEEPENING: u64 = 3;
 
 /// With this many even moves, a layer and all after it take some milliseconds.
 const SMALL_LAYER: u32 = 18;
+
+/// With fewer even moves their order hardly matters, and with more it would take long to find.
+const RANKED_MOVES: Range<usize> = 25..1000;
 
 /// Most layers end within this many rows, and setting one up again costs about as much as these.
 pub fn first_rows(position: &EvenPosition) -> usize {
@@ -65,8 +71,10 @@ impl<'a> Root<'a> {
         let control = &self.resources.control;
         let mut horizon = Horizon { first_rows: first_rows(self.position), cells: 1 << 16 };
         let (mut starting_cells, mut deepening_cells) = (0, 0);
-        // The even moves below this are started. The odd moves are started last.
+        // The even moves whose rank is below this are started. The odd moves are started last.
         let mut started_below = 0;
+        let moves_left = self.moves_left();
+        let rank = |number: u32| moves_left.get(&number).map_or(0, |left| left << 16) | number;
         loop {
             let EvenAnalysis { moves, odd } = self.known();
             control.set_decided(moves.winning.len() + moves.losing.len());
@@ -78,7 +86,8 @@ impl<'a> Root<'a> {
             let even = moves.undecided.into_iter().take_while(|&number| number < matters_below);
             let needs_odd =
                 matches!(odd, OddMoves::Open { decided_to } if decided_to + 2 < matters_below);
-            let (mut started, waiting): (Vec<_>, Vec<_>) = even.partition(|&n| n < started_below);
+            let (mut started, waiting): (Vec<_>, Vec<_>) =
+                even.partition(|&n| rank(n) < started_below);
             if started.is_empty() && waiting.is_empty() && !needs_odd {
                 return Ok(());
             }
@@ -92,9 +101,9 @@ impl<'a> Root<'a> {
             let mut goes_on = true;
             if !is_starting {
                 horizon.raise();
-            } else if let Some(&number) = waiting.first() {
+            } else if let Some(&number) = waiting.iter().min_by_key(|&&number| rank(number)) {
                 started.push(number);
-                started_below = number + 1;
+                started_below = rank(number) + 1;
                 let id = self.layer_after(number)?;
                 goes_on = self.try_small_replies(id, odd_below, &horizon)?;
             } else {
@@ -115,6 +124,17 @@ impl<'a> Root<'a> {
             let cells = if is_starting { &mut starting_cells } else { &mut deepening_cells };
             *cells += self.layer_work - before;
         }
+    }
+
+    /// For each even move, how many it leaves, if the moves are to be started in that order.
+    /// Otherwise the least goes first.
+    fn moves_left(&self) -> HashMap<u32, u32> {
+        let is_ranked = self.goal == Goal::Outcome
+            && RANKED_MOVES.contains(&self.even_moves.len())
+            && std::env::var_os("NORANK").is_none();
+        let left = |number| self.position.after(number).even_moves().len() as u32;
+        let moves = self.even_moves.iter().filter(|_| is_ranked);
+        moves.map(|&(number, _)| (number, left(number))).collect()
     }
 
     /// The layer that the even move `number` leads to, with its children listed.

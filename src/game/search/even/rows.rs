@@ -1,7 +1,9 @@
 //! The lost cells of one layer, as far as they are known.
 
 use crate::game::position::common_divisor;
+use crate::game::search::machine::Instructions;
 use crate::game::search::memory::{Budget, List};
+use crate::game::search::packed::Packed;
 use crate::game::search::{Control, Stop};
 
 /// The rows in a block, which has one word for each shape.
@@ -26,8 +28,10 @@ impl Period {
 pub struct Rows {
     /// 0 until the first rows are worked out.
     pub shapes: usize,
-    /// Block after block. A set bit is a lost cell.
+    /// Block after block. A set bit is a lost cell. Empty while the rows are packed.
     pub words: List<u64>,
+    /// The same words, and for each block how many bytes are kept before it.
+    packed: Option<(Packed, List<usize>)>,
     /// The rows whose base cell is lost: the winning odd moves of the layer's position.
     pub lost_bases: Vec<usize>,
     /// Set if there is no such row, and the rows are proved to repeat.
@@ -43,6 +47,7 @@ impl Rows {
         Self {
             shapes: 0,
             words,
+            packed: None,
             lost_bases: Vec::new(),
             period: None,
             inputs_repeat_from: 0,
@@ -51,7 +56,34 @@ impl Rows {
     }
 
     pub fn blocks(&self) -> usize {
-        self.words.len() / self.shapes.max(1)
+        self.packed
+            .as_ref()
+            .map_or(self.words.len() / self.shapes.max(1), |(_, starts)| starts.len())
+    }
+
+    /// Shrinks the rows to about a third, if there is room to. Whole blocks can still be read.
+    pub fn pack(&mut self, budget: &Budget) {
+        self.words.shrink_to_fit();
+        let mut starts = List::new(budget);
+        // A period is read from any row, and is short.
+        if self.period.is_none()
+            && let Ok(Some(packed)) = Packed::new(&self.words, budget)
+            && starts.pad(self.blocks(), 0).is_ok()
+        {
+            for block in 1..starts.len() {
+                let words = (block - 1) * self.shapes..block * self.shapes;
+                starts[block] = starts[block - 1] + packed.bytes_of(words);
+            }
+            (self.packed, self.words) = (Some((packed, starts)), List::new(budget));
+        }
+    }
+
+    /// Lets the rows be extended, and single cells be read.
+    pub fn unpack(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if let Some((packed, _)) = &self.packed {
+            (self.words, self.packed) = (packed.unpack(budget)?, None);
+        }
+        Ok(())
     }
 
     /// The row from which the least winning odd move wins every cell.
@@ -80,8 +112,17 @@ impl Rows {
     }
 
     /// A block that the layer [`may_lose_in`](Self::may_lose_in), put together in `buffer` if it is not stored.
-    #[inline]
-    pub fn block<'a>(&'a self, block: usize, buffer: &'a mut [u64]) -> &'a [u64] {
+    #[inline(always)]
+    pub fn block<'a>(
+        &'a self,
+        block: usize,
+        buffer: &'a mut [u64],
+        cpu: impl Instructions,
+    ) -> &'a [u64] {
+        if let Some((packed, starts)) = &self.packed {
+            packed.read(block * self.shapes, starts[block], &mut buffer[..self.shapes], cpu);
+            return &buffer[..self.shapes];
+        }
         if block < self.blocks() {
             return self.stored(block);
         }
@@ -92,6 +133,7 @@ impl Rows {
 
     pub fn is_lost(&self, shape: usize, row: usize) -> bool {
         assert!(row < self.known(), "a layer is never read beyond what is known of it");
+        assert!(self.packed.is_none(), "a layer is unpacked before its cells are read");
         let row = self.stored_row(row);
         let word = self.words.get(row / BLOCK_ROWS * self.shapes + shape);
         word.is_some_and(|word| word >> (row % BLOCK_ROWS) & 1 == 1)
