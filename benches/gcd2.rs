@@ -1,4 +1,4 @@
-//! Times `game moves --unbounded` on positions with gcd 2 and checks its answers, beside a peer if
+//! Times `game moves --unbounded` on positions with an even gcd and checks its answers, beside a peer if
 //! one is named.
 //!
 //! Arguments pick rows by name, as in `cargo bench --bench gcd2 -- 16,26 16,38,72`. The slow rows
@@ -30,11 +30,19 @@ const ROWS: &[Row] = &[
     ("16,30,56", OUTCOME, Some(1401), &[]),
     ("16,26", OUTCOME, Some(1401), &[88]),
     ("16,26,82,88,701", OUTCOME, None, &[]),
+    ("16,28", OUTCOME, None, &[50]),
+    ("16,36", OUTCOME, None, &[23]),
+    ("16,56", OUTCOME, None, &[30]),
+    ("16,88", OUTCOME, None, &[26]),
+    ("16,156", OUTCOME, None, &[21]),
 ];
 const SLOW_ROWS: &[Row] = &[
     ("20,22,24,26,28,36", ALL_MOVES, Some(4_000_001), &[]),
     ("16,40,44,66", OUTCOME, Some(1401), &[]),
     ("16,38,72", OUTCOME, None, &[]),
+    ("16,42,72", OUTCOME, None, &[]),
+    ("16,38", OUTCOME, None, &[72]),
+    ("16,72", OUTCOME, None, &[38]),
     ("16,38,68,72,257", OUTCOME, None, &[]),
     ("16,38,72,100,245", OUTCOME, None, &[]),
 ];

@@ -35,6 +35,24 @@ pub fn game_command(text: &[u8]) -> Option<String> {
     game::syntax::command(Line::only(text)).map(|command| format!("{command:?}"))
 }
 
+/// Whether a line of a store is a record, whatever its checksum.
+pub fn is_game_record(text: &[u8]) -> bool {
+    game::syntax::store::record(Line::only(text)).is_ok()
+}
+
+/// Checks a certificate in little memory, and stops after `steps` rows or positions.
+pub fn game_verify(text: &[u8], steps: usize) -> Result<Vec<&'static str>, Error> {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    let taken = AtomicUsize::new(0);
+    let watch = |_| match taken.fetch_add(1, Relaxed) < steps {
+        true => Ok(()),
+        false => Err(Error::new(crate::report::Code::LimitTime, "too many steps").at_start()),
+    };
+    let (used, done) = Default::default();
+    let budget = game::checker::Budget { threads: 1, memory: 64 << 20, used, done, watch: &watch };
+    game::checker::verify(&game::syntax::certificate::certificate(text)?, &budget)
+}
+
 /// The positions in the text of a store.
 pub fn game_store(text: &[u8]) -> Result<Vec<Vec<u32>>, Error> {
     Ok(game::store::parse(text)?.positions)

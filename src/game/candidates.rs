@@ -17,6 +17,8 @@ const FINITE_WEIGHT: u64 = 8;
 /// The layers of a position with gcd 2 decide all its odd moves at once. So one is searched alone
 /// only if it counts for less than one part in so many of those.
 const ODD_MOVES_PER_POSITION: u64 = 16;
+/// A position that takes less work than this, a sixth of a second, is searched before its moves.
+const SMALL_WORK: u64 = 1 << 25;
 /// About the work of looking at a move.
 const LOOKING_WORK: u64 = 1 << 14;
 
@@ -40,8 +42,8 @@ pub struct Tried {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Entry {
-    Unseen(u32),
     Ready(Candidate),
+    Unseen(u32),
 }
 
 /// Of two moves that differ by the least number played, the larger leaves more moves. So it is
@@ -70,7 +72,8 @@ impl<'a> Candidates<'a> {
         let mut own = Self { history, moves, queue, step, seen, own_work: u64::MAX, effort, tried };
         if let Some(forecast) = forecast(history) {
             own.own_work = forecast.work;
-            own.put_back(Candidate { forecast, number: None });
+            let cost = if forecast.work < SMALL_WORK.min(effort) { 0 } else { forecast.work };
+            own.queue.push(Reverse((cost, Entry::Ready(Candidate { forecast, number: None }))));
         }
         own
     }
@@ -148,7 +151,13 @@ impl<'a> Candidates<'a> {
 /// `None` if no search takes the position.
 pub fn forecast(history: &History) -> Option<Forecast> {
     Some(match history.searchable().ok()? {
-        Searchable::Finite(position) => Forecast::of_finite(position),
+        Searchable::Finite(position) => {
+            let cell = history.long_cell().filter(|cell| cell.even.layers_may_fit());
+            cell.map_or_else(
+                || Forecast::of_finite(position),
+                |cell| Forecast::of_layers(&cell.even),
+            )
+        }
         Searchable::Even(position) => Forecast::of_layers(&position),
         Searchable::Long(cell) => Forecast::of_layers(&cell.even),
     })

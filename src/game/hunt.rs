@@ -50,23 +50,13 @@ fn try_each(
             Some(_) => u64::MAX,
             None => forecast.work.saturating_mul(2).saturating_add(SPARE_WORK),
         };
-        let (t0, w0) = (std::time::Instant::now(), control.work()); // DEBUG
-        let answer =
+        let mut answer =
             control.within(work, || Answer::by_search(solver, &after, &position, Goal::Outcome));
-        if std::env::var_os("DBG").is_some() && t0.elapsed().as_millis() > 100 {
-            eprintln!(
-                "  {:?} fc {:.2}s {}MB took {:.2}s work {:.2}s {:?} {:?}",
-                after.played,
-                forecast.work as f64 * 5e-9,
-                forecast.bytes >> 20,
-                t0.elapsed().as_secs_f64(),
-                (control.work() - w0) as f64 * 5e-9,
-                answer.verdict(),
-                answer.moves.stopped
-            );
-        } // DEBUG
         *visited += answer.moves.visited;
-        answer.verdict().into_iter().for_each(|verdict| solver.known.add(&after.played, verdict));
+        if let Some(verdict) = answer.verdict() {
+            solver.known.add(&after.played, verdict);
+            answer.moves.stopped = None;
+        }
         let stopped = match answer.moves.stopped {
             Some(Stop::Memory) => Some(Stop::Memory),
             _ if solver.known.has_failed() => Some(Stop::Requested),
@@ -94,16 +84,11 @@ fn try_each(
 fn add_refuted(answer: &mut Answer, refuted: &[(u32, Option<u32>)]) {
     let is_refuted = |number: &u32| refuted.binary_search_by_key(number, |pair| pair.0).is_ok();
     let moves = &mut answer.moves;
-    match &mut answer.odd {
-        None => moves.losing.extend(refuted.iter().map(|pair| pair.0)),
-        Some(odd) => {
-            moves.losing.extend(moves.undecided.extract_if(.., |number| is_refuted(number)));
-            moves.losing.sort_unstable();
-            if let OddMoves::Open { decided_to } = odd {
-                while is_refuted(&(*decided_to + 2)) {
-                    *decided_to += 2;
-                }
-            }
+    moves.losing.extend(moves.undecided.extract_if(.., |number| is_refuted(number)));
+    moves.losing.sort_unstable();
+    if let Some(OddMoves::Open { decided_to }) = &mut answer.odd {
+        while is_refuted(&(*decided_to + 2)) {
+            *decided_to += 2;
         }
     }
 }

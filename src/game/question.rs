@@ -67,7 +67,7 @@ fn outcome(solver: &mut Solver, history: &History) -> Answer {
         return answer;
     }
     match history.searchable() {
-        Ok(position) if is_searched_whole(solver, &position) => {
+        Ok(position) if is_searched_whole(solver, history, &position) => {
             let answer = Answer::by_search(solver, history, &position, Goal::Outcome);
             let is_kept = history.bound.is_none() && solver.known.has_store();
             if let Some(verdict) = answer.verdict().filter(|_| is_kept) {
@@ -90,13 +90,15 @@ fn without_search(solver: &Solver, history: &History) -> Option<Answer> {
     (verdict != Verdict::Lost || !has_rows).then_some(answer)
 }
 
-/// Whether forecasting the moves would gain nothing.
-fn is_searched_whole(solver: &Solver, position: &Searchable<'_>) -> bool {
-    match position {
-        Searchable::Even(even) if even.even_moves().len() > FEW_EVEN_MOVES => {
-            solver.is_decided(even)
+/// Whether searching the moves one by one would gain nothing.
+fn is_searched_whole(solver: &Solver, history: &History, position: &Searchable<'_>) -> bool {
+    match (position, solver.effort) {
+        (Searchable::Even(even), _) => {
+            even.even_moves().len() <= FEW_EVEN_MOVES || solver.is_decided(even)
         }
-        _ => true,
+        (_, None) => true,
+        (_, Some(effort)) => candidates::forecast(history)
+            .is_some_and(|forecast| forecast.work <= Forecast::work_in(effort)),
     }
 }
 
@@ -129,7 +131,7 @@ pub fn plan(solver: &Solver, history: &History) -> Result<Plan, Stop> {
         return Ok(plan);
     }
     plan.whole = candidates::forecast(history);
-    if history.searchable().is_ok_and(|position| is_searched_whole(solver, &position)) {
+    if history.searchable().is_ok_and(|position| is_searched_whole(solver, history, &position)) {
         plan.candidates.extend(plan.whole.map(|forecast| Candidate { forecast, number: None }));
         return Ok(plan);
     }

@@ -154,6 +154,20 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
+fn the_checker_shares_no_code_with_the_searches() {
+    let is_own = |module: &Module| {
+        let name = module.join("/");
+        name.starts_with("game/checker") || name == "game/syntax/certificate"
+    };
+    let imports = imports();
+    let used = imports.iter().filter(|(module, _)| is_own(module)).flat_map(|(_, used)| used);
+    let (own, others): (Vec<_>, Vec<_>) =
+        used.filter(|module| module[0] == "game").partition(|module| is_own(module));
+    assert!(!own.is_empty());
+    assert_eq!(others, Vec::<&Module>::new());
+}
+
+#[test]
 fn only_the_program_has_flags_or_standard_output() {
     let is_stray = |(module, code): &(Module, String)| {
         let words = ["clap", "ExitCode", "stderr()", "println!"];

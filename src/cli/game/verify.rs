@@ -80,7 +80,7 @@ impl Verify {
             lost: matches!(claim, Claim::Lost(_)),
             winning_move: if let Claim::WonWith(number, _) = claim { Some(number) } else { None },
             layers,
-            trusted: trusted.map_err(in_file)?.into_iter().collect(),
+            trusted: trusted.map_err(in_file)?,
         };
         match self.format {
             Format::Json => crate::cli::json::print(&report),

@@ -7,12 +7,10 @@ mod layers;
 mod numbers;
 mod table;
 
-use std::collections::BTreeSet;
-
 use foldhash::HashSet;
 
 pub use self::budget::Budget;
-use self::budget::{at, require, too_large};
+use self::budget::{at, require};
 use self::layers::Layers;
 use self::numbers::{Set, Sums, gcd};
 use super::syntax::certificate::{Certificate, Claim, Reason};
@@ -22,37 +20,33 @@ use crate::Error;
 const STACK_BYTES: usize = 64 << 20;
 
 /// Checks every claim of `certificate`, and returns the theorems that it took on trust.
-pub fn verify(certificate: &Certificate, budget: &Budget) -> Result<BTreeSet<&'static str>, Error> {
+pub fn verify(certificate: &Certificate, budget: &Budget) -> Result<Vec<&'static str>, Error> {
     let Certificate { position: (played, first), claim: (claim, line), layers } = certificate;
     numbers::check_range(played).map_err(at(first))?;
-    let mut trusted = BTreeSet::new();
     let (lost, reason) = match *claim {
         Claim::WonByEnder => (played.clone(), None),
         Claim::Lost(reason) => (played.clone(), Some(reason)),
         Claim::WonWith(number, reason) => (after(played, number).map_err(at(line))?, Some(reason)),
     };
-    let mut largest_gap = 0;
-    match reason {
-        None => ender(played).map(|()| _ = trusted.insert("ender")),
-        Some(Reason::Hutchings) => prime(&lost).map(|()| _ = trusted.insert("hutchings")),
-        Some(Reason::Pair) => pair(&lost).map(|()| _ = trusted.insert("lost_pair")),
-        Some(Reason::Search) => Sums::finite(&lost).map(|sums| largest_gap = sums.largest_gap()),
-        Some(Reason::Layers) => Sums::half(&lost).map(|half| largest_gap = half.largest_gap()),
-    }
-    .map_err(at(line))?;
+    let largest_gap = match reason {
+        None => ender(played).map(|()| 0),
+        Some(Reason::Hutchings) => prime(&lost).map(|()| 0),
+        Some(Reason::Pair) => pair(&lost).map(|()| 0),
+        Some(Reason::Search) => Sums::finite(&lost).and_then(|sums| sums.width()),
+        Some(Reason::Layers) => Sums::half(&lost).and_then(|sums| sums.width()),
+    };
+    let mut largest_gap = largest_gap.map_err(at(line))?;
     for (layer, line) in layers {
-        numbers::check_range(&layer.numbers).map_err(at(line))?;
-        largest_gap = largest_gap.max(Sums::half(&layer.numbers).map_err(at(line))?.largest_gap());
-        if layer.is_lost && layer.period.is_none() {
-            trusted.insert("quiet_end");
-        }
+        budget.take(0)?;
+        let width =
+            numbers::check_range(&layer.numbers).and_then(|()| Sums::half(&layer.numbers)?.width());
+        largest_gap = largest_gap.max(width.map_err(at(line))?);
     }
     let replay = match largest_gap {
         0..128 => replay::<1>,
         128..256 => replay::<2>,
         256..512 => replay::<4>,
-        512..4096 => replay::<32>,
-        _ => return Err(at(line)(too_large("a gap above 4,095"))),
+        _ => replay::<32>,
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -60,7 +54,13 @@ pub fn verify(certificate: &Certificate, budget: &Budget) -> Result<BTreeSet<&'s
         let ended = thread.map_err(|_| budget.exceeded())?.join();
         ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
-    Ok(trusted)
+    let theorems = [
+        ("ender", reason.is_none()),
+        ("hutchings", reason == Some(Reason::Hutchings)),
+        ("lost_pair", reason == Some(Reason::Pair)),
+        ("quiet_end", layers.iter().any(|(layer, _)| layer.is_lost && layer.period.is_none())),
+    ];
+    Ok(theorems.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect())
 }
 
 /// Checks the layers, and that the position after `lost` is lost, with sets of `W` words.

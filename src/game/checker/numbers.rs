@@ -55,13 +55,20 @@ impl Sums {
         self.0[(number % self.0.len() as u64) as usize] <= number
     }
 
-    /// How many there are. Like the next two, this needs gcd 1.
+    /// How many there are. Like all that follows, this needs gcd 1.
     pub fn gaps(&self) -> u64 {
         self.0.iter().map(|sum| sum / self.0.len() as u64).sum()
     }
 
     pub fn largest_gap(&self) -> u64 {
         self.0.iter().map(|sum| sum.saturating_sub(self.0.len() as u64)).max().unwrap_or(0)
+    }
+
+    /// The largest gap, if a [`Set`] can hold it.
+    pub fn width(&self) -> Result<u64, Error> {
+        Some(self.largest_gap())
+            .filter(|&gap| gap < 4096)
+            .ok_or_else(|| too_large("a gap above 4,095"))
     }
 
     pub fn set<const W: usize>(&self) -> Set<W> {

@@ -94,7 +94,7 @@ impl Control {
         result
     }
 
-    pub(crate) fn work(&self) -> u64 {
+    pub(super) fn work(&self) -> u64 {
         self.0.work.load(Relaxed)
     }
 

@@ -1,8 +1,11 @@
 //! The number game.
 
+mod certificates;
 mod grammar;
 mod moves;
+mod replies;
 mod solve;
+mod store;
 mod unbounded;
 
 use serde_json::Value;

@@ -93,7 +93,7 @@ fn theorems_answer_who_wins() {
         assert_eq!((status, &found["theorem"]), (0, &theorem), "{played}");
         assert_eq!((&found["lost"], &found["winning_moves"]), (&json!(lost), &winning), "{played}");
     }
-    let open = unriddle("game moves --unbounded --outcome 16").finish();
+    let open = unriddle("game moves --unbounded --outcome 16 --effort 50ms").finish();
     assert_eq!((open.status, open.text()), (3, String::new()));
 }
 
@@ -142,7 +142,7 @@ fn a_batch_reuses_work_and_answers_as_single_runs_do() {
 
 #[test]
 fn every_position_of_a_batch_gets_its_object_however_many_lines_fail() {
-    let input = "16\n4 8 6\nhello\n".repeat(30);
+    let input = "27\n4 8 6\nhello\n".repeat(30);
     let run = unriddle("game moves --unbounded --outcome --format json --batch -");
     let run = run.stdin(input).finish();
     let parse = |line| serde_json::from_str(line).unwrap();

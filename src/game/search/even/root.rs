@@ -129,9 +129,7 @@ impl<'a> Root<'a> {
     /// For each even move, how many it leaves, if the moves are to be started in that order.
     /// Otherwise the least goes first.
     fn moves_left(&self) -> HashMap<u32, u32> {
-        let is_ranked = self.goal == Goal::Outcome
-            && RANKED_MOVES.contains(&self.even_moves.len())
-            && std::env::var_os("NORANK").is_none();
+        let is_ranked = self.goal == Goal::Outcome && RANKED_MOVES.contains(&self.even_moves.len());
         let left = |number| self.position.after(number).even_moves().len() as u32;
         let moves = self.even_moves.iter().filter(|_| is_ranked);
         moves.map(|&(number, _)| (number, left(number))).collect()

@@ -154,11 +154,6 @@ fn map_in_place(shapes: &mut [u32], column: &[u32]) {
 
 /// The minimal generators of the half that are small enough to lead from one gap to another.
 pub fn small_generators(layer: &EvenPosition) -> Vec<usize> {
-    let mut generators: Vec<usize> = Vec::new();
-    for number in (1..layer.largest_gap()).filter(|&number| !layer.is_gap(number)) {
-        if generators.iter().all(|&generator| layer.is_gap(number - generator as u32)) {
-            generators.push(number as usize);
-        }
-    }
-    generators
+    let halves = layer.generators().into_iter().map(|number| number / 2);
+    halves.take_while(|&half| half < layer.largest_gap()).map(|half| half as usize).collect()
 }

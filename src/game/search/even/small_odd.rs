@@ -27,10 +27,9 @@ impl SmallOdd {
         let share = match goal {
             // The layers are needed in any case, so this serves only a search that is stopped.
             Goal::All => 64,
-            _ if position.layers_may_fit() => {
-                std::env::var("S1").map_or(16, |s| s.parse().unwrap())
-            }
-            _ => std::env::var("S2").map_or(4, |s| s.parse().unwrap()),
+            _ if position.layers_may_fit() => 16,
+            Goal::Outcome => 4,
+            Goal::Least => 1,
         };
         Self { last: 1, last_wins: false, next_turn: FIRST_WAIT, share, tuning }
     }
