@@ -38,6 +38,8 @@ pub struct Tried {
     pub refuted: Vec<(u32, Option<u32>)>,
     /// The cheapest candidate that is not decided.
     pub next: Option<Candidate>,
+    /// What that one counts for, if it is beyond the effort.
+    pub needed_effort: u64,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +95,9 @@ impl<'a> Candidates<'a> {
                 continue;
             }
             if cost > self.effort {
-                self.tried.next = self.tried.next.or(Some(candidate));
+                if self.tried.next.is_none() {
+                    (self.tried.next, self.tried.needed_effort) = (Some(candidate), cost);
+                }
                 continue;
             }
             candidate.number.into_iter().for_each(|number| self.go_past(number, cost));

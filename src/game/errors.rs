@@ -3,6 +3,7 @@
 use super::candidates::Tried;
 use super::history::History;
 use super::listing::Flaw;
+use super::search::Forecast;
 use super::wording;
 use crate::Error;
 use crate::report::{Class, Code, counted, shorten};
@@ -81,15 +82,16 @@ fn unreachable_position(line: Line<'_>, sum: Number, part: u64) -> Error {
 /// No candidate within the effort wins.
 pub fn undecided(history: &History, tried: &Tried) -> Error {
     let message = format!("who wins is not decided; {}", wording::refuted(history, tried));
-    let help = match tried.next {
-        Some(next) => format!(
-            "next is {}\nraise --effort to go on, and keep the work with --store",
-            wording::candidate(next)
+    let effort = Forecast { work: tried.needed_effort, bytes: 0 }.time();
+    let help = match tried.next.zip(effort) {
+        Some((next, effort)) => format!(
+            "next is {}\ngo on with --effort {}s or more, and keep the work with --store",
+            wording::candidate(next),
+            effort.as_secs() + 1
         ),
-        None => {
-            "a search can decide gcd 1 and 2 only: add a move, and ask about the position after it"
-                .to_owned()
-        }
+        None => "no other move leads to gcd 1 or 2 and is small enough to search: add a move, and \
+                 ask about the position after it"
+            .to_owned(),
     };
     Error::new(Code::GameUndecided, message).with_class(Class::Undecided).with_help(help)
 }

@@ -93,7 +93,7 @@ pub fn parse(text: &[u8]) -> Result<Contents, Error> {
                 contents.whole_bytes -= line.text.len();
             }
             // Stores may be joined with `cat`.
-            Err(_) if line.text.is_empty() || header(line).is_ok() => {}
+            Err(_) if line.text.trim_ascii().is_empty() || header(line).is_ok() => {}
             Err(error) => return Err(error),
         }
     }

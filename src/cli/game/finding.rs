@@ -66,9 +66,7 @@ pub fn undone(finding: &Finding) -> String {
             )
         }
         (_, Some(_)) => format!("{} left undecided", counted(count, "even move")),
-        (_, None) if finding.history.searchable().is_err() => {
-            "no move was found to win, and no search takes the whole position".to_owned()
-        }
+        (_, None) if finding.history.searchable().is_err() => "no move was found to win".to_owned(),
         (_, None) if finding.history.position.is_none() => "no move is decided".to_owned(),
         (_, None) => format!("{} left undecided", counted(count, "move")),
     }

@@ -2,7 +2,7 @@
 
 use nom::Parser;
 use nom::bytes::complete::{tag, take_while_m_n};
-use nom::character::complete::char;
+use nom::character::complete::{char, space0};
 use nom::combinator::{consumed, eof};
 use nom::multi::many1;
 use nom::sequence::{delimited, preceded};
@@ -25,8 +25,8 @@ pub struct Record {
 }
 
 pub fn header(line: Line<'_>) -> Result<(), Error> {
-    match parse_line(line, delimited(tag("unriddle-store "), number::<()>, eof)) {
-        Ok(_) if line.text == HEADER.as_bytes() => Ok(()),
+    match parse_line(line, delimited(tag("unriddle-store "), number::<()>, (space0, eof))) {
+        Ok(version) if line.slice(version.span) == b"1" => Ok(()),
         Ok(Number { span, .. }) => {
             let message = format!("the store has version {}", shorten(line.slice(span)));
             Err(Error::new(Code::GameBadStore, message)
@@ -41,13 +41,13 @@ pub fn header(line: Line<'_>) -> Result<(), Error> {
     }
 }
 
-/// `record = "lost" 1*(SP number) " #" 8HEXDIG`
+/// `record = "lost" 1*(SP number) " #" 8HEXDIG *WSP`
 pub fn record(line: Line<'_>) -> Result<Record, Error> {
     let position = consumed(preceded(tag("lost"), many1(preceded(char(' '), number::<()>))));
     let digits = take_while_m_n(8, 8, |byte: u8| byte.is_ascii_hexdigit());
     let checksum =
         digits.map_opt(|text: Text<'_>| u32::from_str_radix(str::from_utf8(&text).ok()?, 16).ok());
-    let whole = (position, delimited(tag(" #"), checksum, eof))
+    let whole = (position, delimited(tag(" #"), checksum, (space0, eof)))
         .map(|((text, numbers), checksum)| Record { numbers, summed: span_of(text), checksum });
     parse_line(line, whole).map_err(|fault| {
         let expected = "expected `lost`, numbers, and a checksum after `#`";

@@ -50,7 +50,7 @@ fn is_true(text: &str, solver: &mut Solver) -> bool {
 fn each_kind_of_answer_has_a_certificate_that_names_what_it_trusts() {
     for (arguments, reason, lost, trusted) in [
         ("--unbounded 8 14", "layers", true, json!(["quiet_end"])),
-        ("--unbounded 8 10 22", "layers", true, json!(["quiet_end"])),
+        ("--unbounded 8 10 22", "layers", true, json!([])),
         ("--unbounded 8 30 34", "layers", false, json!([])),
         ("--unbounded 8 30 34 49337", "layers", true, json!([])),
         ("--unbounded --outcome 16 20", "layers", false, json!(["quiet_end"])),

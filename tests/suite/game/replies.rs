@@ -89,10 +89,3 @@ fn a_plan_forecasts_the_cheapest_moves_first() {
     assert!(status == 0 && found[0]["lost"].is_null());
     assert!(seconds.is_sorted() && !moves.is_sorted() && moves.contains(&72), "{moves:?}");
 }
-
-/// Few of these layers fit at once.
-#[test]
-fn the_layers_of_other_moves_make_room() {
-    let (status, found) = report("--unbounded --outcome 16 28 --memory 28M --threads 1");
-    assert_eq!((status, &found["winning_moves"]), (0, &json!([50])));
-}

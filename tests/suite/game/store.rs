@@ -72,7 +72,7 @@ fn a_store_that_is_cut_off_anywhere_keeps_its_whole_lines() {
 
 #[test]
 fn no_changed_byte_is_believed_and_a_damaged_store_is_left_as_it_is() {
-    for at in 0..TWO_RECORDS.len() {
+    for at in 0..TWO_RECORDS.trim_end().len() {
         for byte in [b'0', b'7', b' ', b'\n', 0] {
             let mut text = TWO_RECORDS.as_bytes().to_vec();
             if std::mem::replace(&mut text[at], byte) != byte {

@@ -286,6 +286,21 @@ fn a_search_that_is_cut_short_claims_nothing_false_and_can_go_on() {
 }
 
 #[test]
+fn room_is_made_by_dropping_just_the_layers_of_other_positions() {
+    let (mut solver, kept, other) = (solver(), [10, 16, 24], [12, 16, 22]);
+    let truths = [other, kept].map(|played| analyse(&mut solver, &played, Goal::All));
+    let (budget, used) = (solver.resources.budget.clone(), solver.resources.budget.used());
+    let search = |solver: &mut Solver| match budget.used() < used {
+        true => Ok(analyse(solver, &kept, Goal::All)),
+        false => Err(Stop::Memory),
+    };
+    let again = solver.with_room(Some(&even(&kept)), search).unwrap();
+    assert_eq!((again.moves.visited, &again.moves.losing), (0, &truths[1].moves.losing));
+    assert!(!solver.has_rows(&even(&other)));
+    assert_eq!(analyse(&mut solver, &other, Goal::All).moves.losing, truths[0].moves.losing);
+}
+
+#[test]
 fn shapes_are_counted_as_by_brute_force() {
     let mut rng = fastrand::Rng::with_seed(16);
     let resources = solver().resources;
