@@ -57,7 +57,7 @@ fn each_kind_of_answer_has_a_certificate_that_names_what_it_trusts() {
         ("--unbounded --outcome 4 1000002", "layers", false, json!(["quiet_end"])),
         ("--unbounded 9 10 12", "search", false, json!([])),
         ("--max 20 4", "", false, json!([])),
-        ("--available 2 3", "search", true, json!([])),
+        ("--available 2 3", "layers", true, json!([])),
         ("--unbounded --outcome 100003 100004", "ender", false, json!(["ender"])),
         ("--unbounded --outcome 32 16 26 1000001", "ender", false, json!(["ender"])),
         ("--unbounded --outcome 14 21", "hutchings", false, json!(["hutchings"])),
