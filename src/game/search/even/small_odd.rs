@@ -28,7 +28,8 @@ impl SmallOdd {
             // The layers are needed in any case, so this serves only a search that is stopped.
             Goal::All => 64,
             _ if position.layers_may_fit() => 16,
-            _ => 1,
+            Goal::Outcome => 4,
+            Goal::Least => 1,
         };
         Self { last: 1, last_wins: false, next_turn: FIRST_WAIT, share, tuning }
     }
