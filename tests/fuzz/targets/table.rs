@@ -5,8 +5,8 @@
 use unriddle_fuzz::run_on_file;
 
 const COMMANDS: [&str; 13] = [
- "dates convert --tidy --guess --invalid blank --header-dates",
- "dates convert --tidy --table 1 --guess --invalid keep",
+    "dates convert --tidy --guess --invalid blank --header-dates",
+    "dates convert --tidy --table 1 --guess --invalid keep",
     "dates convert --unswap --calendar buddhist --header-dates --guess --invalid keep",
     "dates convert --from %d.%m.%y --years 1950..2049 --invalid blank --encoding shift_jis",
     "dates infer --column 1 --from unix-ms --language hr",

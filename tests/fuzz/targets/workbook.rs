@@ -24,12 +24,16 @@ const PARTS: [(&str, &[u8], &str); 5] = [
 fn with_part(data: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
     let head = String::from_utf8_lossy(&data[..data.len().min(100)]);
     let (_, model, name) = PARTS.into_iter().find(|(root, ..)| head.contains(root)).unwrap();
-    let (mut old, mut new) = (ZipArchive::new(Cursor::new(model))?, ZipWriter::new(Cursor::new(Vec::new())));
+    let (mut old, mut new) =
+        (ZipArchive::new(Cursor::new(model))?, ZipWriter::new(Cursor::new(Vec::new())));
     let replaced = old.index_for_name(name);
     for index in (0..old.len()).filter(|&index| Some(index) != replaced) {
         new.raw_copy_file(old.by_index_raw(index)?)?;
     }
-    new.start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))?;
+    new.start_file(
+        name,
+        SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+    )?;
     new.write_all(data)?;
     Ok(new.finish()?.into_inner())
 }
@@ -37,5 +41,8 @@ fn with_part(data: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let file = if data.starts_with(b"<") { with_part(data).unwrap() } else { data.to_vec() };
     run_on_file("dates convert --input workbook --sheet 1 --tidy --guess --invalid keep", &file);
-    run_on_file("dates convert --input workbook --sheet 1 --in-place --guess --invalid blank", &file);
+    run_on_file(
+        "dates convert --input workbook --sheet 1 --in-place --guess --invalid blank",
+        &file,
+    );
 });
