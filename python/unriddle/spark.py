@@ -135,7 +135,8 @@ def _function(step: _streams.Step) -> Any:
     kind: types.DataType = types.DateType()
     if job.target["unit"] != "day":
         kind = types.TimestampType() if job.target["is_instant"] else types.TimestampNTZType()
-    return pandas_udf(run, kind)
+    # Spark's stubs know only its older form, which states the kind of function.
+    return pandas_udf(run, kind)  # type: ignore[call-overload]
 
 
 def _without_place(found: _native.Witness) -> _notes.Witness:

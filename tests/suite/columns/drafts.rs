@@ -59,7 +59,7 @@ fn a_table_whose_later_rows_change_the_reading() {
         ("%d/%m/%Y %R;x", "%d/%m/%Y %R CET;x", "", true),
         ("%d/%m/%Y;x", "'%d/%m/%Y;x", "", true),
         ("%d/%m/%Y;x", "%d/%m/%Y - 31/12/2030;x", "", true),
-        ("%d/%m/%y;x", "%d/%m/99;x", "--years 1950..2049", true),
+        ("%d/%m/%y;x", "%d/%m/96;x", "--years 1950..2049", true),
         ("%d/%m/%Y;x", "31/02/%Y;x", "", false),
         ("%d/%m/%Y;x", "31/02/%Y;x", "--invalid blank", true),
     ] {
