@@ -9,6 +9,9 @@ use crate::game::search::{Control, Stop};
 /// The rows in a block, which has one word for each shape.
 pub const BLOCK_ROWS: usize = u64::BITS as usize;
 
+/// A longer layer is extended many times, and unpacking it each time costs more than packing saves.
+const MOST_PACKED_BLOCKS: usize = 64;
+
 /// From row `start` on, each row equals the one `length` rows later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
@@ -67,6 +70,7 @@ impl Rows {
         let mut starts = List::new(budget);
         // A period is read from any row, and is short.
         if self.period.is_none()
+            && self.blocks() <= MOST_PACKED_BLOCKS
             && let Ok(Some(packed)) = Packed::new(&self.words, budget)
             && starts.pad(self.blocks(), 0).is_ok()
         {
