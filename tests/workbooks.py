@@ -80,7 +80,15 @@ def with_libreoffice(path):
     libreoffice(first, "xlsx", path.parent)
 
 
+# By default, LibreOffice passes over a workbook's request to be calculated anew.
+RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
+<prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item></oor:items>"""
+
+
 def libreoffice(path, kind, folder):
+    (folder / "profile/user").mkdir(parents=True, exist_ok=True)
+    (folder / "profile/user/registrymodifications.xcu").write_text(RECALCULATE)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", folder, path]
     subprocess.run(command, check=True, capture_output=True)

@@ -161,7 +161,7 @@ fn remarks(editor: &Editor, is_stale: bool) -> Vec<Message> {
         let text = format!("{why}: {cells}, from {first} of sheet `{}`", shorten(sheet));
         Some(Message::new(Code::WorkbookText, &text))
     };
-    let stale = "the formulas stay, and are calculated anew when the workbook is opened";
+    let stale = "the formulas keep their old results until Excel opens the workbook; in LibreOffice, press Ctrl+Shift+F9";
     let all = [
         remark(&editor.as_text, "written as ISO text, as a real date cannot hold all of it"),
         remark(&editor.in_headers, "left as they are, as they name the columns of an Excel table"),
