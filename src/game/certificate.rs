@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::answer::Answer;
 use super::even_position::LayerCell;
 use super::history::{History, Searchable};
-use super::search::{Forecast, Solver, Stop};
+use super::search::{Forecast, Goal, Solver, Stop};
 use super::syntax::certificate::{Layer, NAME};
 use super::theorems::Theorem;
 
@@ -14,8 +14,8 @@ const SEARCH_SLOWNESS: u64 = 16;
 
 /// The certificate of an `answer` that says who wins.
 ///
-/// It takes no verdict from a store on trust: layers that the solver does not hold are searched
-/// again. If they contradict the answer, there is no certificate.
+/// It takes no verdict from a store on trust: what the solver does not hold is searched
+/// again. If that contradicts the answer, there is no certificate.
 pub fn text(
     solver: &mut Solver,
     history: &History,
@@ -32,7 +32,7 @@ pub fn text(
         (_, Some(&number)) => (format!("won with {number}"), history.after(number)),
         _ => return Ok(answer.theorem.map(|_| text + "won by ender\n")),
     };
-    let Some((reason, layers)) = why_lost(solver, &lost)? else { return Ok(None) };
+    let Some((reason, layers)) = why_lost(solver, &lost, answer.is_known)? else { return Ok(None) };
     _ = writeln!(text, "{claim} by {reason}");
     for Layer { numbers, rows, period, is_lost, won_with } in layers {
         _ = write!(text, "layer{} rows {rows}", spaced(&numbers));
@@ -45,7 +45,7 @@ pub fn text(
 
 type Why = (&'static str, Vec<Layer>);
 
-fn why_lost(solver: &mut Solver, lost: &History) -> Result<Option<Why>, Stop> {
+fn why_lost(solver: &mut Solver, lost: &History, is_stored: bool) -> Result<Option<Why>, Stop> {
     match Theorem::find(lost) {
         Some(Theorem::Prime { is_played: true, .. }) => return Ok(Some(("hutchings", vec![]))),
         Some(Theorem::LostPair { reply: None, .. }) => return Ok(Some(("pair", vec![]))),
@@ -59,8 +59,13 @@ fn why_lost(solver: &mut Solver, lost: &History) -> Result<Option<Why>, Stop> {
     };
     let layers = if let Some(cell) = LayerCell::new(&lost.played).filter(is_cheaper) {
         solver.with_room(Some(&cell.even), |solver| solver.prove_cell(&cell))?
-    } else if lost.position.is_some() {
-        return Ok(Some(("search", vec![])));
+    } else if let Some(position) = &lost.position {
+        let again = is_stored.then(|| solver.analyse(position, Goal::Outcome));
+        if let Some(stop) = again.as_ref().and_then(|it| it.stopped) {
+            return Err(stop);
+        }
+        let holds = again.is_none_or(|it| it.is_lost() == Some(true));
+        return Ok(holds.then_some(("search", vec![])));
     } else {
         let Ok(Searchable::Even(even)) = lost.searchable() else { return Ok(None) };
         solver.with_room(Some(&even), |solver| solver.prove_even(&even))?

@@ -37,7 +37,7 @@ impl Store {
 }
 
 fn locked(path: &Path) -> Result<File, Error> {
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+    if path == "-" || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(Error::new(Code::GameBadStore, "a store must be a plain file")
             .with_help("give --store a name of its own, such as sylver.store"));
     }

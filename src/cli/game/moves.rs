@@ -93,6 +93,7 @@ impl Moves {
         if let Some(error) = undecided.or_else(|| finding.stop_error(&engine)) {
             return Err(error);
         }
+        let out = self.certificate.as_deref().zip(out);
         out.map_or(Ok(()), |out| certificate::write(out, &finding, start, &mut engine, reporter))
     }
 

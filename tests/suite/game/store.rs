@@ -119,3 +119,18 @@ fn a_store_that_cannot_be_written_stops_the_run_and_can_be_used_again() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write the store"));
     assert_eq!(ask(&folder, "16 38").1["winning_moves"], json!([72]));
 }
+
+#[test]
+fn a_false_record_gets_no_certificate() {
+    let folder = with_store("unriddle-store 1\nlost 7 9 11 #c57f5d5a\n");
+    assert_eq!(ask(&folder, "7 9 11 --certificate c").0, 1);
+    assert!(!folder.path().join("c").exists());
+}
+
+#[test]
+fn notes_that_start_like_a_certificate_are_not_replaced() {
+    let (folder, notes) = (with_store(TWO_RECORDS), "sylver-certificates to ask for\n");
+    fs::write(folder.path().join("c"), notes).unwrap();
+    assert_eq!(ask(&folder, "4 6 --certificate c").0, 2);
+    assert_eq!(fs::read_to_string(folder.path().join("c")).unwrap(), notes);
+}

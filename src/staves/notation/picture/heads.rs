@@ -58,8 +58,8 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
     let is_placed = |spot: &Spot| has_ledger_lines(strip, *spot) && !is_at_final_bar(strip, *spot);
     let spots = darkest_spots(left, px(0.55)).into_iter().filter(is_placed);
     let mut found: Vec<Stemmed> = spots.filter_map(|spot| stemmed(strip, left, spot)).collect();
-    found.sort_by(|a, b| b.spot.ink.total_cmp(&a.spot.ink));
-    // A flag or a beam can pass for a second head on a stem, but the true one has more ink.
+    // A flag or a beam can pass for a second head on a stem, but the true one stands out more.
+    found.sort_by_cached_key(|it| ((ink_around(left, it.spot) - it.spot.ink) * 1000.0) as i32);
     let mut notes: Vec<(Stemmed, bool)> = Vec::new();
     for one in found {
         let is_in_flag = |(known, _): &(Stemmed, bool)| {
@@ -103,7 +103,7 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
     let rising = notes.iter().filter(|(note, _)| note.stem.direction < 0);
     let dots =
         Vec::from_iter(rising.filter_map(|(note, _)| dot_beside(left, note.spot.x, note.spot.y)));
-    erase_flags(left, strip, &flags, &Vec::from_iter(notes.iter().map(|it| it.0.stem.x)));
+    erase_flags(left, strip, &flags, &Vec::from_iter(notes.iter().map(|it| it.0)));
     // A dot that touches a flag has gone with it.
     let lost = dots.into_iter().filter(|&area| left.darkest(area) < strip.thin);
     glyphs.extend(lost.map(|area| Glyph { kind: Kind::Dot, area }));
@@ -132,6 +132,15 @@ pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
     glyphs
 }
 
+/// The part of a ring around a head that is ink.
+fn ink_around(left: &Plane, spot: Spot) -> f32 {
+    let point = |ray: u8| {
+        let (sin, cos) = (TAU * f32::from(ray) / 24.0).sin_cos();
+        f32::from(left.at(spot.x + px(0.85 * cos), spot.y + px(0.7 * sin))) / 255.0
+    };
+    (0..24).map(point).sum::<f32>() / 24.0
+}
+
 fn is_bare_head(strip: &Strip, left: &Plane, spot: Spot) -> bool {
     let beyond = |end: f32| left.mean(Area::around(spot.x, spot.y + px(end), px(0.75), 1));
     spot.ink > 0.72
@@ -150,16 +159,30 @@ fn has_side_bars(left: &Plane, strip: &Strip, spot: Spot) -> bool {
     is_bar(-1) && is_bar(1)
 }
 
-/// Erases the shape at each of the pixels of `flags`, but for a rest or a sign that touches a flag.
-fn erase_flags(left: &mut Plane, strip: &Strip, flags: &[(i32, i32)], stems: &[i32]) {
+/// Erases the shape at each of the pixels of `flags`, but for a rest or a sign that touches it.
+fn erase_flags(left: &mut Plane, strip: &Strip, flags: &[(i32, i32)], notes: &[Stemmed]) {
     let before = left.clone();
     for &(x, y) in flags {
         let shape = left.erase_shape(x, y, strip.thin.min(80));
-        let is_beam = stems.iter().any(|stem| (stem - shape.right).abs() <= px(0.4));
-        if !is_beam && shape.width() > px(1.7) && shape.height() > px(2.0) {
-            for (x, y) in (Area { left: shape.left + px(0.95), ..shape }).pixels() {
-                left.values[(y * left.width + x) as usize] = before.at(x, y);
-            }
+        let is_beam = notes.iter().any(|note| (note.stem.x - shape.right).abs() <= px(0.4));
+        let before_head = |Stemmed { spot, .. }: &Stemmed| {
+            Area::new(spot.x - px(1.8), spot.y - px(1.0), spot.x - px(0.75), spot.y + px(1.0))
+        };
+        let kept = if is_beam && shape.width() > px(1.5) {
+            Vec::from_iter(
+                notes
+                    .iter()
+                    .map(before_head)
+                    .filter(|it| it.overlaps(shape) && it.left > shape.left),
+            )
+        } else if !is_beam && shape.width() > px(1.7) && shape.height() > px(2.0) {
+            vec![Area { left: shape.left + px(0.95), ..shape }]
+        } else {
+            continue;
+        };
+        let is_inside = |&(x, y): &(i32, i32)| shape.overlaps(Area::around(x, y, 0, 0));
+        for (x, y) in kept.into_iter().flat_map(Area::pixels).filter(is_inside) {
+            left.values[(y * left.width + x) as usize] = before.at(x, y);
         }
     }
 }
