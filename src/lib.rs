@@ -13,6 +13,7 @@ pub mod dates;
 pub mod game;
 pub mod staves;
 
+mod machine;
 mod source;
 
 // The rest serves this package's own program, its tests and the Python package. It is not part of
@@ -35,5 +36,7 @@ pub mod report;
 #[cfg(feature = "tables")]
 #[doc(hidden)]
 pub mod tables;
+#[doc(hidden)]
+pub mod threads;
 
 pub use report::Error;

@@ -1,12 +1,14 @@
 //! A column as text, cell by cell. A null is the empty text, and a number is written out.
 
 use std::fmt::{Display, Write};
+use std::ops::Range;
 
 use arrow_array::builder::LargeStringBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type};
 use arrow_array::{
-    Array, ArrowPrimitiveType, LargeStringArray, StringArray, StringViewArray, downcast_integer,
+    Array, ArrayAccessor, ArrowPrimitiveType, LargeStringArray, StringArray, StringViewArray,
+    downcast_integer,
 };
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
@@ -118,6 +120,39 @@ impl Cells {
 
     pub fn rows(&self) -> usize {
         self.rows
+    }
+
+    /// Shows `visit` the texts of `rows`. That is quicker than a [`Cursor`].
+    pub fn with_texts<T>(&self, rows: Range<usize>, visit: impl FnOnce(&[&str]) -> T) -> T {
+        fn slice<'a>(all: impl ArrayAccessor<Item = &'a str>, own: Range<usize>) -> Vec<&'a str> {
+            match all.null_count() {
+                0 => own.map(|at| all.value(at)).collect(),
+                _ => own.map(|at| if all.is_valid(at) { all.value(at) } else { "" }).collect(),
+            }
+        }
+        let chunk = self.chunks.get(self.chunks.partition_point(|chunk| chunk.end <= rows.start));
+        if let Some(Chunk { start, end, keys: None, values }) = chunk
+            && rows.end <= *end
+        {
+            let own = rows.start - start..rows.end - start;
+            match values {
+                Values::Strings(all) => return visit(&slice(all, own)),
+                Values::LargeStrings(all) => return visit(&slice(all, own)),
+                Values::Views(all) => return visit(&slice(all, own)),
+                Values::Numbers(_) | Values::Nulls => {}
+            }
+        }
+        let (mut cursor, mut joined) = (self.cursor(), String::new());
+        let lengths = Vec::from_iter(rows.map(|row| {
+            joined.push_str(cursor.read(row));
+            cursor.text().len()
+        }));
+        let mut rest = &joined[..];
+        visit(&Vec::from_iter(lengths.into_iter().map(|length| {
+            let own;
+            (own, rest) = rest.split_at(length);
+            own
+        })))
     }
 
     pub fn cursor(&self) -> Cursor<'_> {

@@ -128,10 +128,8 @@ impl Evidence {
         let (rows, share) = (cells.rows(), workers::share(cells.rows()));
         let states = repeat_with(|| empty.clone());
         let shares = workers::for_blocks(py, rows, share, states, |own, block| {
-            let mut cursor = cells.cursor();
-            block
-                .take(rows_of_block)
-                .for_each(|row| own.push(cursor.read(row), first_row + row as u64));
+            let taken = block.start..block.end.min(block.start.saturating_add(rows_of_block));
+            cells.with_texts(taken, |texts| own.push_all(texts, first_row + block.start as u64));
         })?;
         let mut evidence = self.0.clone();
         shares.iter().try_for_each(|own| evidence.merge(own)).map_err(value_error)?;

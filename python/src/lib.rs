@@ -8,7 +8,6 @@ mod evidence;
 mod file;
 mod findings;
 mod notes;
-mod repeats;
 mod survey;
 mod workers;
 

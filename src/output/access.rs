@@ -39,12 +39,15 @@ pub fn create<T>(
         let shut_out = [GROUP, OTHERS].into_iter().filter(|class| mode & class & 0o044 == 0);
         return copy(old, &new.0, shut_out.sum()).map(|()| new);
     }
-    if source.is_none() {
-        return create(0o666);
+    let Some((file, _)) = &source else { return create(0o666) };
+    // Only a file in that folder shows which group and ACL a new one gets. It is kept if they are
+    // as expected, and else deleted while it is still empty.
+    let expected = file.metadata().map_err(Error::writing)?.mode() & 0o666 | 0o600;
+    let first = create(expected)?;
+    match allowed(&first.0)? {
+        mode if mode == expected && first.0.get_xattr(ACL).ok().flatten().is_none() => Ok(first),
+        _ => create(allowed(&create(0o666)?.0)?),
     }
-    // Only a file in that folder shows which group and ACL a new one gets.
-    let mode = allowed(&create(0o666)?.0)?;
-    create(mode)
 }
 
 /// The widest mode that lets nobody read a file `like` this, in `folder`, who cannot read `source`.

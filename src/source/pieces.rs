@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Lines;
 use super::records::{Records, Step};
+use crate::threads::{lock, on_threads};
 
 /// Each takes about a millisecond, so that the threads end together.
 pub const PIECE_BYTES: usize = 16 << 10;
@@ -48,20 +49,13 @@ pub fn answer<R: Records + Send>(
     let written = Ok(Answered::default());
     let writer =
         Mutex::new(Writer { write, most_records, next: 0, ready: BTreeMap::new(), written });
-    let work = |reader: &mut R| {
-        let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
-        for (index, piece) in std::iter::from_fn(next) {
+    let readers = Mutex::new(readers.iter_mut());
+    on_threads(count, || {
+        let Some(reader) = lock(&readers).next() else { return };
+        for (index, piece) in std::iter::from_fn(|| lock(&pieces).next()) {
             let answers = answer_piece(piece, reader, print);
-            writer.lock().unwrap_or_else(PoisonError::into_inner).add(index, answers);
+            lock(&writer).add(index, answers);
         }
-    };
-    std::thread::scope(|scope| {
-        let (own, others) = readers[..count].split_at_mut(1);
-        for reader in others {
-            // A thread that cannot start only leaves more work for the others.
-            _ = std::thread::Builder::new().spawn_scoped(scope, || work(reader));
-        }
-        work(&mut own[0]);
     });
     writer.into_inner().unwrap_or_else(PoisonError::into_inner).written
 }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 
-use super::parallel::lock;
+use crate::threads::lock;
 
 /// What identifies a column. Tables in one file share a column if it has the same place and name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

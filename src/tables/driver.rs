@@ -9,7 +9,6 @@ use super::judge::judge;
 use super::judgement::Judgement;
 use super::layout;
 use super::outcome::{Outcome, columns_in_brief};
-use super::parallel::{MOST_THREADS, in_parallel};
 use super::picking;
 use super::settings::Settings;
 use super::sources::{self, Source};
@@ -17,6 +16,7 @@ use super::store::Purpose;
 use super::wording::{Spell, Wording};
 use crate::Error;
 use crate::report::{Class, Code};
+use crate::threads::{MOST_THREADS, in_parallel};
 
 pub struct Job {
     pub sources: Vec<Source>,

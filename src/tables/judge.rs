@@ -8,7 +8,6 @@ use super::columns::{ColumnName, FileColumn};
 use super::container::{Need, Structure};
 use super::judgement::{JudgedColumn, JudgedFile, Judgement};
 use super::overrides::Kind;
-use super::parallel::{in_parallel, lock};
 use super::passes::gatherer::Request;
 use super::settings::{ColumnSettings, Settings};
 use super::sink::Sink;
@@ -19,6 +18,7 @@ use crate::dates::infer::{
     Basis, Column, Doubt, Evidence, Inference, Options, Survey, Verdict, Witness,
 };
 use crate::report::{Code, shorten};
+use crate::threads::{in_parallel, lock};
 
 /// Columns past this many are no evidence for those that the user named.
 const MOST_NEIGHBOURS: u32 = 1000;

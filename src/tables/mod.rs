@@ -24,7 +24,6 @@ mod notes;
 mod open;
 pub mod outcome;
 pub mod overrides;
-mod parallel;
 pub mod passes;
 pub mod path;
 mod picking;

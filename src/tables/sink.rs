@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
-use super::parallel::lock;
 use super::passes::changes::Rewriting;
 use super::store::bytes::{BLOCK_BYTES, Bytes};
 use super::table::Table;
@@ -11,6 +10,7 @@ use crate::Error;
 use crate::output::Output;
 use crate::report::Message;
 use crate::source::encoding;
+use crate::threads::lock;
 
 pub enum Sink {
     Plain(Output),

@@ -7,10 +7,10 @@ use super::container::{Container, Malformed, Pointer};
 use super::line_index::LineIndex;
 use super::open;
 use super::overrides::Overrides;
-use super::parallel::lock;
 use super::store::Store;
 use crate::Error;
 use crate::report::{Code, Message};
+use crate::threads::lock;
 
 /// Bytes that can stand for one, as `\u0041` does.
 const LONGEST_ESCAPE: usize = 6;

@@ -4,7 +4,6 @@ use super::commands::{Conversion, OnInvalid};
 use super::destination::Destination;
 use super::judgement::{JudgedColumn, JudgedFile, Judgement};
 use super::outcome::Outcome;
-use super::parallel::in_parallel;
 use super::passes::changes::{ColumnRewriting, Rewriting};
 use super::passes::draft::Draft;
 use super::passes::tidy::{Shape, Tidy};
@@ -15,6 +14,7 @@ use super::target::Target;
 use crate::Error;
 use crate::dates::infer::Policy;
 use crate::report::{Code, Message};
+use crate::threads::in_parallel;
 
 /// In a smaller file, a second pass takes no longer than judging its first rows.
 const LEAST_DRAFTED_BYTES: u64 = 2 << 20;

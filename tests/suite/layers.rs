@@ -11,16 +11,18 @@ use crate::support::{files_under, repository};
 type Module = Vec<String>;
 
 /// Each folder or file at the top of `src/`, and the others that it may import.
-const LAYERS: [(&str, &str); 11] = [
+const LAYERS: [(&str, &str); 13] = [
     ("limits", ""),
+    ("machine", ""),
     ("panics", ""),
     ("report", ""),
-    ("source", "limits report"),
+    ("threads", ""),
+    ("source", "limits report threads"),
     ("dates", "limits report source"),
     ("staves", "limits panics report source"),
-    ("game", "limits report source"),
+    ("game", "limits machine report source"),
     ("output", "report"),
-    ("tables", "limits report source output dates"),
+    ("tables", "limits machine report threads source output dates"),
     ("cli", "limits report source output dates staves game tables"),
     ("dump", "report source dates staves game tables"),
 ];

@@ -18,7 +18,6 @@ use self::target::{Container, Loss, SECONDS_A_DAY, Unit};
 pub use self::target::{Target, python_date};
 use crate::cells::Cells;
 use crate::notes::Witness;
-use crate::repeats::Repeats;
 use crate::workers;
 
 pub struct Conversion<'a> {
@@ -139,45 +138,48 @@ impl Conversion<'_> {
     ) -> PyResult<(Vec<T>, Tally)> {
         let (rows, share) = (self.cells.rows(), workers::share(self.cells.rows()));
         let mut values = vec![T::default(); rows];
-        // A year column or a switch of order can make two dates of one text.
-        let varies = self.years.is_some() || !self.options.switches.is_empty();
-        let repeats = || Repeats::for_rows(if varies { 0 } else { rows });
-        let state = |out| (self.parser.clone(), repeats(), Tally::default(), out);
+        let state = |out| (self.parser.clone(), Tally::default(), out);
         let states = values.chunks_mut(share).map(state);
-        let shares = workers::for_blocks(py, rows, share, states, |state, block| {
-            let (parser, repeats, tally, out) = state;
-            let (mut cursor, mut years) = (self.cells.cursor(), self.years.map(Cells::cursor));
-            for (slot, row) in out[block.start % share..].iter_mut().zip(block) {
-                let text = cursor.read(row);
-                let key = repeats.key(text);
-                if let Some(known) = repeats.get(key) {
-                    *slot = *known;
-                    continue;
-                }
-                let year = years.as_mut().map_or("", |years| years.read(row));
-                parser.seek(row as u64);
-                let converted = match parser.parse_with_year(text, year) {
-                    Ok(Some(value)) => {
-                        tally.add_offset(value.time().and_then(Time::offset));
-                        convert(value).map_err(|loss| tally.add_loss(loss, row, text)).ok()
+        let shares =
+            workers::for_blocks(py, rows, share, states, |(parser, tally, out), block| {
+                self.cells.with_texts(block.clone(), |texts| {
+                    for ((slot, text), row) in
+                        out[block.start % share..].iter_mut().zip(texts).zip(block)
+                    {
+                        let quick = parser.read_quickly(text.as_bytes());
+                        let converted = quick
+                            .or_else(|| self.read(parser, tally, row, text))
+                            .and_then(|value| {
+                                tally.add_offset(value.time().and_then(Time::offset));
+                                convert(value).map_err(|loss| tally.add_loss(loss, row, text)).ok()
+                            });
+                        *slot = converted.unwrap_or_else(|| {
+                            tally.has_nulls = true;
+                            null
+                        });
                     }
-                    Ok(None) => {
-                        tally.add_missing(row, text);
-                        None
-                    }
-                    Err(fault) => {
-                        // Each invalid cell is counted, so none is remembered.
-                        tally.add_invalid(&fault, self.options, row, text);
-                        *slot = null;
-                        continue;
-                    }
-                };
-                tally.has_nulls |= converted.is_none();
-                *slot = converted.unwrap_or(null);
-                repeats.insert(key, *slot);
-            }
-        })?;
-        let tally = shares.into_iter().map(|state| state.2).fold(Tally::default(), Tally::and);
+                });
+            })?;
+        let tally = shares.into_iter().map(|state| state.1).fold(Tally::default(), Tally::and);
         Ok((values, tally))
+    }
+
+    /// The value of any cell. One that has none is noted in `tally`.
+    #[inline(never)]
+    fn read(
+        &self,
+        parser: &mut Parser,
+        tally: &mut Tally,
+        row: usize,
+        text: &str,
+    ) -> Option<Value> {
+        let mut years = self.years.map(Cells::cursor);
+        parser.seek(row as u64);
+        match parser.parse_with_year(text, years.as_mut().map_or("", |years| years.read(row))) {
+            Ok(Some(value)) => return Some(value),
+            Ok(None) => tally.add_missing(row, text),
+            Err(fault) => tally.add_invalid(&fault, self.options, row, text),
+        }
+        None
     }
 }

@@ -32,7 +32,6 @@ impl Tally {
 
     #[cold]
     pub fn add_invalid(&mut self, fault: &Fault, options: &Options, row: usize, text: &str) {
-        self.has_nulls = true;
         self.invalid_count += 1;
         if self.invalid.len() < WITNESSES {
             let witness = Witness::at_row(row, text, invalid_reason(text, fault, options));

@@ -98,7 +98,10 @@ impl Target {
     /// The days since 1970.
     #[inline(always)]
     pub fn days(&self, value: Value) -> Result<i64, Loss> {
-        Ok(self.date(value)?.duration_since(EPOCH).as_secs() / SECONDS_A_DAY)
+        match value.time() {
+            None => Ok(value.day_number().into()),
+            Some(_) => Ok(self.date(value)?.duration_since(EPOCH).as_secs() / SECONDS_A_DAY),
+        }
     }
 
     /// The time since 1970, in ticks of so many nanoseconds.
@@ -118,7 +121,7 @@ impl Target {
         }
         let ahead = offset.filter(|_| self.is_instant).map_or(0, Offset::seconds);
         let seconds =
-            value.date().duration_since(EPOCH).as_secs() + clock.as_secs() - i64::from(ahead);
+            i64::from(value.day_number()) * SECONDS_A_DAY + clock.as_secs() - i64::from(ahead);
         let ticks = seconds.checked_mul(1_000_000_000 / TICK);
         ticks.and_then(|ticks| ticks.checked_add(nanoseconds / TICK)).ok_or(Loss::Range)
     }

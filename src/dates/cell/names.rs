@@ -72,7 +72,18 @@ fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 pub fn look_up(word: &str) -> Option<&'static Word> {
     static WORDS: LazyLock<HashMap<String, Word>> = LazyLock::new(index);
-    WORDS.get(&folded(word))
+    // The grammar asks about each word of a cell several times, so most are folded in place.
+    let mut buffer = [0; 32];
+    match buffer.get_mut(..word.len()).filter(|_| word.is_ascii()) {
+        Some(lower) => {
+            lower
+                .iter_mut()
+                .zip(word.bytes())
+                .for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
+            WORDS.get(str::from_utf8(lower).ok()?)
+        }
+        None => WORDS.get(&folded(word)),
+    }
 }
 
 /// The same for a half of the day, which may have dots and spaces inside, as `π. μ.` has.
@@ -150,7 +161,8 @@ impl Language {
     }
 
     pub(crate) fn first_of(languages: Languages) -> Option<Self> {
-        Self::all().find(|language| language.bit() & languages != 0)
+        let first = languages.trailing_zeros() as usize;
+        rows().nth(first).map(|_| Self(first as u8))
     }
 
     pub(crate) fn bit(self) -> Languages {

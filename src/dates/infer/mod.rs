@@ -50,8 +50,6 @@ pub use self::read::format::{CellFormat, Spelling};
 pub use self::read::given::GivenFormat;
 pub use self::read::pattern::PatternLimit;
 #[doc(hidden)]
-pub use self::read::quick::QuickCell;
-#[doc(hidden)]
 pub use self::read::shapes::Shapes;
 pub(crate) use self::read::variant::serial_date;
 pub use self::relations::Relations;

@@ -125,7 +125,7 @@ impl Options {
     #[doc(hidden)]
     pub fn misreads_iso(&self) -> bool {
         let misreads = |format: &GivenFormat| {
-            format.read(b"2001-02-03").is_some_and(|value| value.date.day() != 3)
+            format.read(b"2001-02-03").is_some_and(|value| value.date.day != 3)
         };
         self.format.as_ref().map_or(self.orders.contains(&Order::Ydm), misreads)
     }

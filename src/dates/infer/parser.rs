@@ -2,9 +2,8 @@
 
 use super::read::field::small_number;
 use super::read::fit::Fit;
-use super::read::quick::QuickCell;
 use super::read::selection::{Selected, SelectedReader, Selection};
-use super::{Fault, FaultKind, Order, Spelling, Value};
+use super::{CellFormat, Fault, FaultKind, Order, Value};
 use crate::dates::cell::ast::Pieces;
 
 /// All that a [`Parser`] needs.
@@ -107,20 +106,20 @@ impl Parser {
     }
 
     /// Reads most cells of most columns, and leaves the rest to [`Self::read`].
-    #[inline(always)]
-    pub(crate) fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
-        let (first_year, (quick, rules)) = (self.quick_years?, self.reader.reader.quick(text)?);
-        value(quick.read(text, rules)?, first_year)
-    }
-
-    /// What [`Self::read_quickly`] gives for a cell that another reader has read as it would.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn adopt(&self, cell: QuickCell<'_>) -> Option<Value> {
-        let (&(format, _), plan) = (self.reader.selection.groups.first()?, self.groups.first()?);
-        let quick = cell.quick;
-        (quick.is_whole && quick.format == format && quick.order() == plan.order).then_some(())?;
-        value(cell, self.quick_years?)
+    pub fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
+        let (first_year, (quick, rules)) = (self.quick_years?, self.reader.reader.quick(text)?);
+        quick.value(quick.read(text, rules)?, first_year)
+    }
+
+    /// Where the 100 years start for its open years, if it reads cells of `format` in `order` by
+    /// their text alone.
+    #[doc(hidden)]
+    pub fn first_year_of(&self, format: CellFormat, order: Order) -> Option<i16> {
+        let mut groups = self.reader.selection.groups.iter().zip(&self.groups);
+        self.quick_years
+            .filter(|_| groups.any(|(own, plan)| (own.0, plan.order) == (format, order)))
     }
 
     /// Whether a cell's text alone gives its date.
@@ -151,7 +150,7 @@ impl Parser {
             }
             false => dated.date(plan.order, plan.first_year)?,
         };
-        let date = if plan.is_unswapped { Fit::from(date).swapped().date(0)? } else { date };
+        let date = if plan.is_unswapped { Fit::from(date).swapped() } else { date.into() };
         Some((Value { date, time: dated.time, is_month: dated.is_month }, margins))
     }
 
@@ -174,10 +173,4 @@ impl Parser {
             None => self.reader.fault(text),
         }
     }
-}
-
-#[inline(always)]
-fn value(QuickCell { quick, fit, time }: QuickCell<'_>, first_year: i16) -> Option<Value> {
-    let is_month = quick.format.spelling == Spelling::Month;
-    Some(Value { date: fit.date(first_year)?, time, is_month })
 }

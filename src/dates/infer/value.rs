@@ -3,8 +3,10 @@
 use std::fmt;
 
 use jiff::SignedDuration;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, date};
 use jiff::tz::Offset;
+
+use super::read::fit::Fit;
 
 /// What a cell stands for. It prints in ISO 8601's extended format, with all that was written.
 ///
@@ -20,7 +22,8 @@ use jiff::tz::Offset;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
-    pub(super) date: Date,
+    /// A real date, whose century is known.
+    pub(super) date: Fit,
     pub(super) time: Option<Time>,
     pub(super) is_month: bool,
 }
@@ -50,7 +53,14 @@ impl Value {
     /// The date as written, or the first of the month if the cell [has no day](Self::is_month).
     #[inline]
     pub fn date(self) -> Date {
-        self.date
+        date(self.date.year, self.date.month, self.date.day)
+    }
+
+    /// The days from 1970-01-01 to its date.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn day_number(self) -> i32 {
+        self.date.day_number()
     }
 
     /// The time of day, if the cell has one.
@@ -68,20 +78,20 @@ impl Value {
     /// The date at its time, or at midnight, without the offset. `24:00` is the next day.
     #[inline]
     pub fn datetime(self) -> DateTime {
-        DateTime::from(self.date).saturating_add(self.time.unwrap_or_default().since_midnight())
+        DateTime::from(self.date()).saturating_add(self.time.unwrap_or_default().since_midnight())
     }
 
     /// Appends what `Display` prints.
     #[inline(always)]
     pub(crate) fn write(self, out: &mut Vec<u8>) {
-        let year = self.date.year() as u16;
+        let year = self.date.year as u16;
         let start = pair((year / 100) as u8)
             | pair((year % 100) as u8) << 16
-            | pair(self.date.month() as u8) << 40
+            | pair(self.date.month as u8) << 40
             | u64::from_le_bytes(*b"\0\0\0\0-\0\0-");
         let mut text = [0; 10];
         text[..8].copy_from_slice(&start.to_le_bytes());
-        text[8..].copy_from_slice(&two_digits(self.date.day() as u8));
+        text[8..].copy_from_slice(&two_digits(self.date.day as u8));
         out.extend_from_slice(&text);
         if self.is_month {
             out.truncate(out.len() - "-01".len());
@@ -98,6 +108,7 @@ impl Time {
     pub fn since_midnight(self) -> SignedDuration {
         let minutes = i64::from(self.hour) * 60 + i64::from(self.minute);
         let nanoseconds = match u32::from(self.fraction_digits) {
+            0 => 0,
             digits @ ..=9 => self.fraction * 10_u64.pow(9 - digits),
             digits => self.fraction / 10_u64.pow(digits - 9),
         };

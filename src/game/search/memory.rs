@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::MmapMut;
 
-use super::{Stop, machine};
+use super::Stop;
+use crate::machine;
 
 /// How much the system must have to spare, for the small allocations that cannot report failure.
 const HEADROOM: usize = 8 << 20;

@@ -22,7 +22,6 @@ mod diagram;
 mod even;
 mod finite;
 mod forecast;
-mod machine;
 mod memory;
 mod packed;
 mod plan;
@@ -54,7 +53,7 @@ pub use super::answer::Answer;
 use crate::game::Position;
 use crate::game::even_position::EvenPosition;
 use crate::game::known::Known;
-use machine::Cpu;
+use crate::machine::Cpu;
 use memory::Budget;
 use sweep::{Sweep, Tuning};
 

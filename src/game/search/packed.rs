@@ -5,8 +5,8 @@
 use std::ops::Range;
 
 use super::Stop;
-use super::machine::Instructions;
 use super::memory::{Budget, List};
+use crate::machine::Instructions;
 
 /// In bytes. Less would not pay for the allocations.
 const MIN_SAVING: usize = 128;

@@ -1,8 +1,8 @@
 //! What every part of one search shares.
 
 use super::control::Control;
-use super::machine::Cpu;
 use super::memory::Budget;
+use crate::machine::Cpu;
 
 /// What a search works with.
 pub struct Resources {

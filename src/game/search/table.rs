@@ -5,8 +5,8 @@
 
 use std::array;
 
-use super::machine::{Instructions, Kernel};
 use crate::game::position::ones;
+use crate::machine::{Instructions, Kernel};
 
 /// A table covers at most this many numbers, and then fills a mebibyte.
 const MAX_TOP: u32 = 23;

@@ -1,7 +1,7 @@
 //! Finds the ends of fields 64 bytes at a time, as a set of bits for each block.
 
 use super::delimiter::Delimiter;
-use super::machine::{BLOCK, Find, Portable};
+use crate::machine::{BLOCK, Instructions, Portable};
 
 /// The delimiters and line breaks outside quotes in one block. Bit n stands for its byte n.
 #[derive(Clone, Copy, Default)]
@@ -13,7 +13,7 @@ pub struct Block {
 }
 
 pub struct Blocks<'a, F = Portable> {
-    finder: F,
+    instructions: F,
     text: &'a [u8],
     delimiter: Delimiter,
     start: usize,
@@ -25,15 +25,33 @@ pub struct Blocks<'a, F = Portable> {
     pub has_quoted_break: bool,
 }
 
-impl<'a, F: Find> Blocks<'a, F> {
+impl<'a, F: Instructions> Blocks<'a, F> {
     #[inline(always)]
-    pub fn new(text: &'a [u8], delimiter: Delimiter, finder: F) -> Self {
-        Self { finder, text, delimiter, start: 0, quoted: 0, may_open: 1, has_quoted_break: false }
+    pub fn new(text: &'a [u8], delimiter: Delimiter, instructions: F) -> Self {
+        Self {
+            instructions,
+            text,
+            delimiter,
+            start: 0,
+            quoted: 0,
+            may_open: 1,
+            has_quoted_break: false,
+        }
     }
 
     /// Whether the blocks so far end within quotes.
     pub fn is_in_quotes(&self) -> bool {
         self.quoted != 0
+    }
+
+    /// The delimiters, the line breaks and the quotes.
+    #[inline(always)]
+    fn places(&self, block: &[u8; BLOCK]) -> [u64; 3] {
+        [
+            self.instructions.places(block, [self.delimiter.0]),
+            self.instructions.places(block, *b"\n\r"),
+            self.instructions.places(block, *b"\""),
+        ]
     }
 
     /// The bytes within quotes, and the quotes that open or close a field.
@@ -58,15 +76,15 @@ impl<'a, F: Find> Blocks<'a, F> {
     }
 }
 
-impl<F: Find> Iterator for Blocks<'_, F> {
+impl<F: Instructions> Iterator for Blocks<'_, F> {
     type Item = Block;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Block> {
         let rest = self.text.get(self.start..).filter(|rest| !rest.is_empty())?;
         let [delimiters, line_breaks, quotes] = match rest.first_chunk() {
-            Some(block) => self.finder.find(block, self.delimiter),
-            None => self.finder.find(&filled(rest), self.delimiter),
+            Some(block) => self.places(block),
+            None => self.places(&filled(rest)),
         };
         let ends = delimiters | line_breaks;
         let (quoted, quotes) =

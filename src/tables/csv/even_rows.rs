@@ -4,7 +4,7 @@
 
 use super::blocks::Blocks;
 use super::delimiter::Delimiter;
-use super::machine::{self, BLOCK, Find, Scan};
+use crate::machine::{BLOCK, Cpu, Instructions, Kernel};
 
 /// Ends are listed for so many bytes at a time, so that the list stays in the nearest cache.
 const STRETCH: usize = 4 << 10;
@@ -30,7 +30,7 @@ pub fn split(
     rows: &mut impl Rows,
 ) -> Option<bool> {
     (width <= MOST_FIELDS && matches!(text, [.., b'\n'])).then_some(())?;
-    machine::run(Split { text, delimiter, width, rows })
+    Cpu::detect().run(Split { text, delimiter, width, rows })
 }
 
 struct Split<'a, R> {
@@ -40,13 +40,13 @@ struct Split<'a, R> {
     rows: &'a mut R,
 }
 
-impl<R: Rows> Scan for Split<'_, R> {
+impl<R: Rows> Kernel for Split<'_, R> {
     type Output = Option<bool>;
 
     #[inline(always)]
-    fn run(self, finder: impl Find) -> Option<bool> {
+    fn run(self, instructions: impl Instructions) -> Option<bool> {
         let Self { text, delimiter, width, rows } = self;
-        let (mut blocks, mut ends) = (Blocks::new(text, delimiter, finder), [0; ROOM + 8]);
+        let (mut blocks, mut ends) = (Blocks::new(text, delimiter, instructions), [0; ROOM + 8]);
         let (mut count, mut start, mut unmatched_breaks) = (0, 0, 0);
         // With CRLF, a row has one more field to end, which is empty.
         let has_returns = text.ends_with(b"\r\n");

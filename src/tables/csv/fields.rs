@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::blocks::{Block, Blocks};
 use super::delimiter::Delimiter;
-use super::machine::{self, Find, Portable, Scan};
+use crate::machine::{Cpu, Instructions, Kernel, Portable};
 
 /// The column and the extent of each field of some rows, quotes included.
 ///
@@ -139,7 +139,8 @@ pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usi
         last_break = memchr::memrchr2(b'\n', b'\r', text);
     } else {
         let (has_quoted_break, is_in_quotes);
-        (last_break, has_quoted_break, is_in_quotes) = machine::run(LastBreak(text, delimiter));
+        (last_break, has_quoted_break, is_in_quotes) =
+            Cpu::detect().run(LastBreak(text, delimiter));
         if has_quoted_break {
             multiline(text, delimiter).try_for_each(|field| check_close(text, field))?;
         }
@@ -154,12 +155,12 @@ pub fn whole_rows(text: &[u8], delimiter: Delimiter, is_all: bool) -> Result<usi
 /// Finds the last line break outside quotes, whether any is inside, and whether the text ends inside.
 struct LastBreak<'a>(&'a [u8], Delimiter);
 
-impl Scan for LastBreak<'_> {
+impl Kernel for LastBreak<'_> {
     type Output = (Option<usize>, bool, bool);
 
     #[inline(always)]
-    fn run(self, finder: impl Find) -> Self::Output {
-        let (mut blocks, mut last) = (Blocks::new(self.0, self.1, finder), Block::default());
+    fn run(self, instructions: impl Instructions) -> Self::Output {
+        let (mut blocks, mut last) = (Blocks::new(self.0, self.1, instructions), Block::default());
         for block in &mut blocks {
             last = if block.line_breaks == 0 { last } else { block };
         }

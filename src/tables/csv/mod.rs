@@ -8,7 +8,6 @@ mod even_rows;
 pub mod fields;
 mod header;
 mod labels;
-mod machine;
 pub mod quoting;
 pub mod rows;
 mod sample;

@@ -19,9 +19,9 @@ use super::columns::Columns;
 use super::container::{Cell, CellList, Chunk, Container, Malformed, Need, Structure};
 use super::encoding;
 use super::overrides::Kind;
-use super::parallel::lock;
 use super::store::Store;
 use crate::Error;
+use crate::threads::lock;
 
 /// How often a file is read anew because more of its objects turned out to be maps.
 const MOST_RESTARTS: usize = 8;

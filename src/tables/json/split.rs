@@ -10,7 +10,7 @@ use super::strings::unescape;
 use super::syntax::SyntaxFault;
 use crate::tables::columns::Columns;
 use crate::tables::container::{Cell, CellList, Chunk};
-use crate::tables::parallel::lock;
+use crate::threads::lock;
 
 /// Adds the cells up to the end or a fault. `levels` are those that are open, before and after.
 pub fn split<'a>(

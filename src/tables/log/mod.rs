@@ -26,10 +26,10 @@ use super::columns::{ColumnName, Columns, FileColumn};
 use super::container::{Cell, CellList, Chunk, Container, Malformed, NonDataRows, Structure};
 use super::head::Head;
 use super::overrides::{Kind, Overrides};
-use super::parallel::lock;
 use super::store::Store;
 use crate::dates::cell::LONGEST;
 use crate::dates::infer::GivenFormat;
+use crate::threads::lock;
 use crate::{Error, limits};
 
 /// Lines of one chunk that are searched for a stamp out of place, as the search is slow.

@@ -6,8 +6,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use crate::report::{Code, size};
 use crate::tables::container::{CHUNK_BYTES, Cell, CellList, Chunk, Container, Malformed, Pointer};
 use crate::tables::encoding;
-use crate::tables::parallel::{MOST_THREADS, lock, on_threads};
 use crate::tables::table::Table;
+use crate::threads::{MOST_THREADS, lock, on_threads};
 use crate::{Error, limits};
 
 const MOST_COLUMNS_OF_THREADS: usize = 16_000;

@@ -12,8 +12,8 @@ use super::chunks::{Buffers, ChunkReader, Worker};
 use super::convert::append;
 use super::gatherer::{Follower, Gatherer};
 use crate::Error;
-use crate::dates::infer::{Column, Parser, Policy, QuickCell, Survey, Value};
-use crate::tables::container::{Cell, CellList, Chunk, Need};
+use crate::dates::infer::{Column, Parser, Policy, Survey, Value};
+use crate::tables::container::{Cell, CellList, Chunk, Container, Need};
 use crate::tables::sink::Sink;
 use crate::tables::table::Table;
 use crate::tables::target::Target;
@@ -34,7 +34,7 @@ impl Draft {
         let mut buffers = Buffers::default();
         let chunk = ChunkReader::new(table, SUGGESTING_BYTES).next(&mut buffers).ok()??;
         table.container.split(chunk, &table.columns, &mut probe.cells).ok()?;
-        probe.count(chunk, &mut ());
+        probe.count(chunk, None);
         let mut parsers = vec![None; probe.gathered.evidence.len()];
         for ((id, evidence), parser) in (0..).zip(&probe.gathered.evidence).zip(&mut parsers) {
             let is_read = probe.cells.need(id) == Need::All;
@@ -61,6 +61,7 @@ impl Draft {
             table,
             gatherer: start(),
             text: Text {
+                container: &*table.container,
                 parsers: self.parsers.clone(),
                 out: Vec::new(),
                 copied: 0,
@@ -118,7 +119,7 @@ impl<'a> Worker<'a> for Drafter<'a, '_> {
         if text.is_spoilt.load(Relaxed) {
             return self.gatherer.work(chunk);
         }
-        self.gatherer.count(chunk, text);
+        self.gatherer.count(chunk, Some(text));
         text.out.extend_from_slice(&chunk.raw[text.copied..]);
         self.table.store.encode(&mut text.out);
         Ok(())
@@ -127,6 +128,7 @@ impl<'a> Worker<'a> for Drafter<'a, '_> {
 
 /// A chunk, as far as it is converted.
 struct Text<'s> {
+    container: &'s dyn Container,
     parsers: Vec<Option<Box<Parser>>>,
     out: Vec<u8>,
     /// How many bytes of the chunk `out` stands for.
@@ -135,33 +137,37 @@ struct Text<'s> {
 }
 
 impl Follower for Text<'_> {
-    #[inline(always)]
-    fn take(&mut self, raw: &[u8], cell: Cell, text: &[u8], read: Option<QuickCell<'_>>) {
-        let Some(Some(parser)) = self.parsers.get(cell.column as usize) else { return };
-        match read.and_then(|read| parser.adopt(read)) {
-            Some(value) => self.replace(raw, cell, value),
-            None => self.take_any(raw, cell, text),
+    fn parser(&self, column: u32) -> Option<&Parser> {
+        self.parsers.get(column as usize)?.as_deref()
+    }
+
+    fn take(&mut self, chunk: Chunk<'_>, cells: &[Cell], values: &[Option<Value>]) {
+        // As locals, they can stay in registers.
+        let (mut out, mut copied) = (std::mem::take(&mut self.out), self.copied);
+        for (cell, value) in cells.iter().zip(values) {
+            let Some(value) = value.or_else(|| self.read(&chunk, cell)) else { continue };
+            append(&mut out, &chunk.raw[copied..], cell.start as usize - copied);
+            value.write(&mut out);
+            copied = cell.end as usize;
         }
+        (self.out, self.copied) = (out, copied);
     }
 }
 
 impl Text<'_> {
+    /// The value of a cell that is to be replaced.
     #[inline(never)]
-    fn take_any(&mut self, raw: &[u8], cell: Cell, text: &[u8]) {
-        let Some(parser) = &mut self.parsers[cell.column as usize] else { return };
+    fn read(&mut self, chunk: &Chunk<'_>, cell: &Cell) -> Option<Value> {
+        let (parser, mut buffer) =
+            (self.parsers.get_mut(cell.column as usize)?.as_mut()?, Vec::new());
+        let text = chunk.text(*cell, self.container, &mut buffer);
         match parser.read(text, || &[]) {
             Some((value, [0, 0])) if !cell.is_escaped && parser.zone_name(text).is_empty() => {
-                self.replace(raw, cell, value)
+                return Some(value);
             }
             None if parser.fault(text).is_none() => {}
             _ => self.is_spoilt.store(true, Relaxed),
         }
-    }
-
-    #[inline(always)]
-    fn replace(&mut self, raw: &[u8], cell: Cell, value: Value) {
-        append(&mut self.out, &raw[self.copied..], cell.start as usize - self.copied);
-        value.write(&mut self.out);
-        self.copied = cell.end as usize;
+        None
     }
 }

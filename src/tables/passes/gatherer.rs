@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::chains::{Chain, Chains};
 use super::chunks::Worker;
 use crate::Error;
 use crate::dates::cell::ast::Pieces;
-use crate::dates::infer::{Evidence, Options, QuickCell, Witness};
+use crate::dates::infer::{Evidence, Options, Parser, Value, Witness};
 use crate::tables::columns::FileColumn;
 use crate::tables::container::{Cell, CellList, Chunk, MOST_BREAKS, Need, NonDataRows};
 use crate::tables::table::Table;
@@ -65,14 +66,16 @@ impl Gathered {
     }
 }
 
-/// Is shown each cell as it is counted.
-pub(super) trait Follower {
-    /// `raw` is the chunk. `read` is there if the cell has been read the short way.
-    fn take(&mut self, raw: &[u8], cell: Cell, text: &[u8], read: Option<QuickCell<'_>>);
-}
+/// Cells are counted so many at a time, column by column. That many stay in the nearest cache.
+const BATCH: usize = 512;
 
-impl Follower for () {
-    fn take(&mut self, _: &[u8], _: Cell, _: &[u8], _: Option<QuickCell<'_>>) {}
+/// Is shown the cells once they are counted.
+pub(super) trait Follower {
+    /// How it reads a column, if it does.
+    fn parser(&self, column: u32) -> Option<&Parser>;
+
+    /// `values` has what its parsers would give for some of `cells`.
+    fn take(&mut self, chunk: Chunk<'_>, cells: &[Cell], values: &[Option<Value>]);
 }
 
 pub(super) struct Gatherer<'a> {
@@ -84,6 +87,7 @@ pub(super) struct Gatherer<'a> {
     width: usize,
     /// By column id, whether its request has been looked up.
     is_known: Vec<bool>,
+    chains: Chains,
     pub gathered: Gathered,
 }
 
@@ -102,6 +106,7 @@ impl<'a> Gatherer<'a> {
             cells: CellList::new(needs, Need::All),
             width,
             is_known: Vec::new(),
+            chains: Chains::default(),
             gathered: Gathered::default(),
         }
     }
@@ -120,27 +125,6 @@ impl<'a> Gatherer<'a> {
             evidence.share_memory(self.width);
         }
         self.gathered.evidence[index] = evidence;
-    }
-
-    /// Counts `cells` for as long as they are plain dates, and returns the rest.
-    #[inline(never)]
-    fn push_quickly<'c>(
-        &mut self,
-        chunk: Chunk<'_>,
-        cells: &'c [Cell],
-        follower: &mut impl Follower,
-    ) -> &'c [Cell] {
-        let (all, raw, offset) = (&mut self.gathered.evidence[..], chunk.raw, chunk.offset);
-        for (index, &cell) in cells.iter().enumerate() {
-            let evidence = all.get_mut(cell.column as usize).and_then(Option::as_mut);
-            let (text, row) = (&raw[cell.range()], offset + u64::from(cell.start));
-            // A cell that needs decoding has no known shape as it stands, and so is left.
-            let evidence = evidence.filter(|_| !cell.is_escaped);
-            let Some(evidence) = evidence else { return &cells[index..] };
-            let Some(read) = evidence.push_quickly(text, row, 1) else { return &cells[index..] };
-            follower.take(raw, cell, text, Some(read));
-        }
-        &[]
     }
 
     /// Counts each date within `cell` as a cell of its own.
@@ -165,43 +149,63 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    pub fn count(&mut self, chunk: Chunk<'_>, follower: &mut impl Follower) {
-        let (container, cells) = (&*self.table.container, std::mem::take(&mut self.cells.cells));
-        let (mut buffer, mut last_non_data, mut non_data_rows) = (Vec::new(), None, 0);
-        let starts_table = chunk.body > 0 && container.bodies()[chunk.body].start == chunk.offset;
-        self.gathered.evidence.iter_mut().flatten().for_each(|own| own.interrupt(starts_table));
-        let mut rest = &cells[..];
-        while let Some((&cell, later)) = self.push_quickly(chunk, rest, follower).split_first() {
-            rest = later;
-            if self.is_known.get(cell.column as usize) != Some(&true) {
-                self.add_column(cell.column, starts_table);
-            }
-            let Gathered { evidence, non_data, .. } = &mut self.gathered;
-            let Some(evidence) = &mut evidence[cell.column as usize] else { continue };
-            let (text, offset) =
-                (chunk.text(cell, container, &mut buffer), chunk.offset + u64::from(cell.start));
-            follower.take(chunk.raw, cell, text, None);
+    /// Counts the `cells` of one `column`, and notes those that stand in rows of `non_data`.
+    fn count_column(
+        &mut self,
+        chunk: Chunk<'_>,
+        column: u32,
+        mut cells: Chain<'_>,
+        parser: Option<&Parser>,
+        values: &mut [Option<Value>],
+        non_data: &mut Vec<Cell>,
+    ) {
+        let (container, mut buffer) = (&*self.table.container, Vec::new());
+        while let Some(evidence) = &mut self.gathered.evidence[column as usize]
+            && let Some(cell) = push_streak(evidence, chunk, &mut cells, parser, values)
+        {
+            let text = chunk.text(cell, container, &mut buffer);
             let (mut has_pieces, mut is_non_data) = (false, false);
-            evidence.push_unless(text, offset, 1, |own| {
+            evidence.push_unless(text, chunk.offset + u64::from(cell.start), 1, |own| {
                 (has_pieces, is_non_data) = (own, !own && container.is_non_data(chunk, cell));
                 has_pieces || is_non_data
             });
             if is_non_data {
                 evidence.interrupt(true);
-                if last_non_data.replace(cell.row) != Some(cell.row) {
-                    non_data_rows += 1;
-                    non_data.add(NonDataRows::one(
-                        offset,
-                        String::from_utf8_lossy(text).into_owned(),
-                        false,
-                    ));
-                }
+                non_data.push(cell);
             } else if has_pieces {
                 self.push_pieces(chunk, cell, text);
             }
         }
-        self.cells.cells = cells;
+    }
 
+    pub fn count(&mut self, chunk: Chunk<'_>, mut follower: Option<&mut dyn Follower>) {
+        let (container, cells) = (&*self.table.container, std::mem::take(&mut self.cells.cells));
+        let starts_table = chunk.body > 0 && container.bodies()[chunk.body].start == chunk.offset;
+        self.gathered.evidence.iter_mut().flatten().for_each(|own| own.interrupt(starts_table));
+        let (mut chains, mut non_data) = (std::mem::take(&mut self.chains), Vec::new());
+        let mut values = Vec::new();
+        for batch in cells.chunks(BATCH) {
+            values.clear();
+            values.resize(if follower.is_some() { batch.len() } else { 0 }, None);
+            for (column, own) in chains.link(batch) {
+                if self.is_known.get(column as usize) != Some(&true) {
+                    self.add_column(column, starts_table);
+                }
+                let parser = follower.as_ref().and_then(|follower| follower.parser(column));
+                self.count_column(chunk, column, own, parser, &mut values, &mut non_data);
+            }
+            follower.iter_mut().for_each(|follower| follower.take(chunk, batch, &values));
+        }
+        (self.cells.cells, self.chains) = (cells, chains);
+
+        non_data.sort_unstable_by_key(|cell| cell.start);
+        non_data.dedup_by_key(|cell| cell.row);
+        let non_data_rows = non_data.len() as u32;
+        if let Some(&cell) = non_data.first() {
+            let text = String::from_utf8_lossy(chunk.text(cell, container, &mut Vec::new())).into();
+            let first = NonDataRows::one(chunk.offset + u64::from(cell.start), text, false);
+            self.gathered.non_data.add(NonDataRows { rows: non_data_rows.into(), ..first });
+        }
         let Gathered { rows, rows_in_field, breaks, .. } = &mut self.gathered;
         rows.resize(rows.len().max(chunk.body + 1), 0);
         rows[chunk.body] += u64::from(self.cells.rows.saturating_sub(non_data_rows));
@@ -212,13 +216,34 @@ impl<'a> Gatherer<'a> {
     }
 }
 
+/// Counts `cells` for as long as they are plain dates, and returns the first that is not.
+#[inline(never)]
+fn push_streak(
+    evidence: &mut Evidence,
+    Chunk { raw, offset, .. }: Chunk<'_>,
+    cells: &mut Chain<'_>,
+    parser: Option<&Parser>,
+    values: &mut [Option<Value>],
+) -> Option<Cell> {
+    // As a local, its place can stay in a register.
+    let mut rest = cells.clone();
+    // A cell that needs decoding is given as no text, and so is left.
+    let text = |cell: &Cell| if cell.is_escaped { &[] } else { &raw[cell.range()] };
+    let mut keyed =
+        rest.by_ref().map(|(at, cell)| (text(cell), offset + u64::from(cell.start), (at, cell)));
+    let first_year = |format, order| parser?.first_year_of(format, order);
+    let left = evidence.push_streak(&mut keyed, first_year, |(at, _), own| values[at] = Some(own));
+    *cells = rest;
+    left.map(|(.., (_, cell))| *cell)
+}
+
 impl<'a> Worker<'a> for Gatherer<'a> {
     fn cells(&mut self) -> &mut CellList<'a> {
         &mut self.cells
     }
 
     fn work(&mut self, chunk: Chunk<'_>) -> Result<(), Error> {
-        self.count(chunk, &mut ());
+        self.count(chunk, None);
         Ok(())
     }
 }

@@ -1,13 +1,14 @@
 //! The evidence of the cells of one format.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::extent::Extent;
 use super::witness::{Cells, PushedCells, Witness};
 use crate::dates::cell::ast::{Cell, Form, Part};
-use crate::dates::infer::read::fit::{Fit, Rules};
+use crate::dates::infer::read::fit::{ANY_CENTURY, Fit, Rules};
 use crate::dates::infer::read::pattern::{self, PatternLimit};
 use crate::dates::infer::read::{Dated, Meaning};
 use crate::dates::infer::{CellFormat, Options, Spelling, Swaps};
@@ -133,22 +134,11 @@ impl GroupCounts {
         self.fitting.iter().next().filter(|&order| self.fitting == Orders::only(order))
     }
 
-    /// Like [`Self::add`] for cells of a known shape that are `fit` in the sole `order`, and that
-    /// `orders` fit. `None`, with nothing counted, if they would change more than counts.
+    /// `None` unless `order` fits every cell.
     #[inline(always)]
-    pub fn add_again(
-        &mut self,
-        order: Order,
-        fit: Fit,
-        orders: Orders,
-        pushed: PushedCells<'_>,
-    ) -> Option<()> {
-        let cells = self.tallies.get_mut(usize::from(orders.0))?.as_mut();
-        let cells = cells.filter(|cells| !pushed.is_before(&cells.first))?;
-        let reading = self.readings[order as usize].as_ref()?;
-        let is_known = reading.extent.holds(fit)
-            && reading.unswapped.as_ref().is_none_or(|extent| extent.holds(fit.swapped()));
-        is_known.then(|| cells.rows += pushed.count)
+    pub fn counter(&mut self, order: Order) -> Option<Counter<'_>> {
+        let reading = self.readings[order as usize].as_deref_mut()?;
+        Some(Counter { tallies: &mut self.tallies, known: reading.keys(), reading })
     }
 
     #[cold]
@@ -270,7 +260,48 @@ impl GroupCounts {
     }
 }
 
+/// Counts cells of a known shape in a group with one order left. They must follow all others.
+pub struct Counter<'a> {
+    tallies: &'a mut [Option<Cells>],
+    reading: &'a mut OrderCounts,
+    /// As [`OrderCounts::keys`].
+    known: Range<i32>,
+}
+
+impl Counter<'_> {
+    /// Like [`GroupCounts::add`] for a cell that is `fit`, and that `orders` fit. `None`, with
+    /// nothing counted, if it is the first that just those fit.
+    #[inline(always)]
+    pub fn add(&mut self, fit: Fit, orders: Orders, pushed: PushedCells<'_>) -> Option<()> {
+        self.tallies.get_mut(usize::from(orders.0))?.as_mut()?.rows += pushed.count;
+        if !self.known.contains(&fit.key()) {
+            self.known = self.reading.extend(fit, pushed.input, pushed.row, pushed.text);
+        }
+        Some(())
+    }
+}
+
 impl OrderCounts {
+    /// The keys of dates that surely change no extent.
+    #[inline(always)]
+    fn keys(&self) -> Range<i32> {
+        let known = self.extent.known.as_ref().filter(|_| self.unswapped.is_none());
+        known.map_or(0..0, |[first, last]| first.0.key()..last.0.key() + 1)
+    }
+
+    /// Takes in a date that is in every year, and returns the new [`Self::keys`].
+    #[inline(never)]
+    fn extend(&mut self, fit: Fit, input: u32, row: u64, text: &[u8]) -> Range<i32> {
+        if !self.extent.holds(fit) {
+            self.extent
+                .add(fit, ANY_CENTURY, || PushedCells { input, row, text, count: 1 }.witness());
+        }
+        if let Some(extent) = self.unswapped.as_mut().filter(|own| !own.holds(fit.swapped())) {
+            extent.add(fit.swapped(), ANY_CENTURY, Witness::default);
+        }
+        self.keys()
+    }
+
     pub fn add_pattern(&mut self, first: (u32, u64), pattern: String) {
         self.patterns.reserve_exact(1);
         match self.patterns.iter_mut().find(|(_, known)| *known == pattern) {

@@ -6,16 +6,17 @@
 pub mod extent;
 pub mod group;
 pub mod runs;
+mod streak;
 mod witness;
 
 use std::collections::BTreeSet;
 
 use self::group::GroupCounts;
-use self::runs::{Runs, date_number};
+use self::runs::Runs;
 use self::witness::PushedCells;
 pub use self::witness::{Cells, Witness};
 use super::read::fit::{Fit, Rules};
-use super::read::quick::{Quick, QuickCell};
+use super::read::quick::Quick;
 use super::read::{Found, Meaning, Reader};
 use super::{FaultKind, Incompatible, Options, Order};
 use crate::dates::cell::ast::Pieces;
@@ -112,7 +113,7 @@ impl Evidence {
     #[doc(hidden)]
     pub fn shrink(&mut self) {
         self.reader = Reader::new(self.options().clone());
-        self.runs = self.runs.merged(&Runs::default());
+        self.runs.shrink();
     }
 
     /// Whether it has no cells but dates and missing values, or at least one that may be a date.
@@ -145,7 +146,7 @@ impl Evidence {
 
     /// Like [`Self::push_n`], for the row after the last. A cell that is no date is not counted if it
     /// `is_apart`, as a total is. That is told whether the cell has [pieces](Self::pieces).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push_unless(
         &mut self,
         text: &[u8],
@@ -153,7 +154,8 @@ impl Evidence {
         count: u64,
         is_apart: impl FnOnce(bool) -> bool,
     ) {
-        if self.push_quickly(text, row, count).is_none() {
+        let mut cell = std::iter::once((text, row, ()));
+        if count > 1 || self.push_streak(&mut cell, |_, _| None, |(), _| {}).is_some() {
             self.push_any(text, row, count, is_apart);
         }
     }
@@ -162,26 +164,6 @@ impl Evidence {
     #[doc(hidden)]
     pub fn pieces(&mut self, text: &[u8]) -> Option<Pieces> {
         self.reader.pieces(text, |_| {})
-    }
-
-    /// Counts a cell of a known shape and within the known dates, in a column with one order left.
-    /// That is most cells of a long column. `None` leaves it to [`Self::push_unless`].
-    #[inline(always)]
-    pub(crate) fn push_quickly(
-        &mut self,
-        text: &[u8],
-        row: u64,
-        count: u64,
-    ) -> Option<QuickCell<'_>> {
-        let pushed = PushedCells { input: self.input, row, text, count };
-        let (quick, rules) = self.reader.quick(text)?;
-        let cell = quick.read(text, rules)?;
-        let (orders, written) = quick.orders(text, rules, cell.fit)?;
-        let group = self.counts.groups.get_mut(quick.group)?;
-        group.add_again(quick.order(), cell.fit, orders, pushed)?;
-        let minute = cell.time.map_or(0, |time| time.minute_of_day());
-        self.runs.push(pushed, quick.format_number | date_number(written), minute);
-        Some(cell)
     }
 
     #[inline(never)]
@@ -214,16 +196,13 @@ impl Evidence {
             counts.groups[group as usize].add(&dated, pushed);
             if !is_dated {
                 let written = variant.written(text, rules, dated.fit(Order::Ymd));
-                self.runs.push(
-                    pushed,
-                    variant.format.number() | date_number(written),
-                    dated.minute(),
-                );
+                self.runs.push(pushed, variant.format.number() | written.run_key(), dated.minute());
             }
             if variant.meaning.is_none() {
                 if index == 0 && template.quick.is_none() && rules.options.switches.is_empty() {
                     let order = counts.groups[group as usize].sole_order();
-                    template.quick = order.and_then(|order| Quick::new(variant, order, is_whole));
+                    template.quick = order
+                        .and_then(|order| Quick::new(variant, order, is_whole, &rules.options));
                 }
                 return;
             }
@@ -240,7 +219,7 @@ impl Evidence {
                 first.filter(|_| kind == Some(FaultKind::OtherOrder) && !may_be_non_data)
             {
                 let written = variant.written(text, rules, Fit::default());
-                self.runs.push(pushed, variant.format.number() | date_number(written), 0);
+                self.runs.push(pushed, variant.format.number() | written.run_key(), 0);
             }
             return counts.add_undated(kind, None, pushed, || {
                 may_be_non_data && is_apart(template.pieces.is_some())
@@ -374,47 +353,5 @@ impl InvalidCounts {
         own.witnesses.extend(self.witnesses.iter().cloned());
         own.witnesses.sort();
         own.witnesses.truncate(INVALID_WITNESSES);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::dates::infer::Policy;
-
-    #[test]
-    fn the_short_way_counts_and_reads_as_the_general_one() {
-        let patterns = [
-            "%d/%m/%Y",
-            "%-m/%-d/%Y %-I:%M %p",
-            "%d.%m.%y",
-            "%y-%m-%d %T",
-            "%m/%d/%y",
-            "%F",
-            "%d %b %Y",
-        ];
-        let mut random = fastrand::Rng::with_seed(1);
-        for pattern in patterns {
-            let options = Options { years: "1930..2029".parse().ok(), ..Options::new(2026) };
-            let (mut quick, mut general) = (Evidence::new(options.clone()), Evidence::new(options));
-            let mut moment = || jiff::Timestamp::from_second(random.i64(0..1 << 30)).unwrap();
-            let texts = Vec::from_iter((0..20_000).map(|_| moment().strftime(pattern).to_string()));
-            let mut taken = 0;
-            for (row, text) in (0..).zip(texts.iter().map(String::as_bytes)) {
-                match quick.push_quickly(text, row, 1) {
-                    Some(_) => taken += 1,
-                    None => quick.push_any(text, row, 1, |_| false),
-                }
-                general.push_any(text, row, 1, |_| false);
-            }
-            assert!(taken > 15_000 && quick.to_bytes() == general.to_bytes(), "{pattern}");
-            let mut parser = quick.finish().resolve(Policy::Proof).unwrap();
-            for text in texts.iter().map(String::as_bytes) {
-                let (value, _) = parser.read(text, || &[]).unwrap();
-                assert!(
-                    parser.read_quickly(text).map_or(value.date.day() == 29, |own| own == value)
-                );
-            }
-        }
     }
 }

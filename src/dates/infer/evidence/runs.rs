@@ -1,8 +1,9 @@
 //! The cells of a column that the model weighs: all those near its two ends, and between them the
 //! first of each date. Which those are does not depend on how the rows were shared out.
 
+use std::borrow::Cow;
+
 use super::witness::{PushedCells, Witness};
-use crate::dates::infer::read::fit::Fit;
 use crate::limits;
 
 /// Neighbouring cells that have one date.
@@ -12,7 +13,7 @@ pub struct Run {
     pub row: u64,
     pub input: u32,
     pub rows: u32,
-    /// Its [`date_number`], below the number of its format.
+    /// Its `Fit::run_key`, below the number of its format.
     pub date: u32,
     /// The minute of the day in its last cell.
     pub last_minute: u16,
@@ -20,15 +21,6 @@ pub struct Run {
     pub starts_table: bool,
     /// The length of its first cell's text.
     pub length: u8,
-}
-
-/// A number of 28 bits for the parts of a date as they are written, which neighbouring cells share
-/// if they have one date. Its low 16 bits differ between all dates within 64 years.
-#[inline(always)]
-pub fn date_number(Fit { year, month, day }: Fit) -> u32 {
-    let (year, month, day) = (year as u32, month as u32, day as u32);
-    let low = (year & 0x3FFF) << 10 | (month & 31) << 5 | day & 31;
-    (month >> 5 & 3) << 26 | (day >> 5 & 3) << 24 | low
 }
 
 impl Run {
@@ -81,23 +73,39 @@ impl Default for Runs {
 }
 
 impl Runs {
-    #[inline(always)]
     pub fn push(&mut self, pushed: PushedCells<'_>, date: u32, last_minute: u16) {
+        self.is_sorted &= self.open == date || self.end_before(pushed.input, pushed.row);
+        self.push_next(pushed, date, last_minute);
+    }
+
+    /// Whether a cell at this place follows all that have come.
+    #[inline(always)]
+    pub fn end_before(&self, input: u32, row: u64) -> bool {
+        self.is_sorted && self.runs.last().is_none_or(|last| last.place() < (input, row))
+    }
+
+    /// Like [`Self::push`], for cells that follow all others.
+    #[inline(always)]
+    pub fn push_next(&mut self, pushed: PushedCells<'_>, date: u32, last_minute: u16) {
         let rows = pushed.count.min(u32::MAX.into()) as u32;
-        let is_same = std::mem::replace(&mut self.open, date) == date;
-        match self.runs.last_mut() {
-            Some(last) if is_same => {
-                (last.rows, last.last_minute) = (last.rows.saturating_add(rows), last_minute)
-            }
-            _ => {
-                let PushedCells { input, row, text, .. } = pushed;
-                let starts_table = std::mem::take(&mut self.starts_table);
-                self.add(
-                    Run { input, row, rows, date, last_minute, starts_table, length: 0 },
-                    text,
-                );
-            }
+        if std::mem::replace(&mut self.open, date) == date
+            && let Some(last) = self.runs.last_mut()
+        {
+            (last.rows, last.last_minute) = (last.rows.saturating_add(rows), last_minute);
+            return;
         }
+        let PushedCells { input, row, text, .. } = pushed;
+        let starts_table = std::mem::take(&mut self.starts_table);
+        self.append(Run { input, row, rows, date, last_minute, starts_table, length: 0 }, text);
+    }
+
+    /// Frees what only pushing more cells would need.
+    pub fn shrink(&mut self) {
+        if let Cow::Owned(tidy) = self.tidied() {
+            *self = tidy;
+        }
+        self.runs.shrink_to_fit();
+        self.texts.shrink_to_fit();
     }
 
     /// Makes the next cell start a run, as other rows may stand before it.
@@ -106,19 +114,29 @@ impl Runs {
         self.starts_table |= starts_table;
     }
 
-    #[inline(always)]
     pub fn add(&mut self, run: Run, text: &[u8]) {
+        self.is_sorted = self.end_before(run.input, run.row);
+        self.append(run, text);
+    }
+
+    #[inline(always)]
+    fn append(&mut self, run: Run, text: &[u8]) {
         if self.runs.len() == self.runs.capacity() {
-            self.make_room();
+            self.make_room(run.place());
         }
-        let text = &text[..text.len().min(u8::MAX.into())];
-        self.is_sorted &= self.runs.last().is_none_or(|last| last.place() < run.place());
-        self.runs.push(Run { length: text.len() as u8, ..run });
         // Most dates have ten bytes, and a fixed length is copied without a call.
-        match <&[u8; 10]>::try_from(text) {
-            Ok(ten) => self.texts.extend_from_slice(ten),
-            Err(_) => self.texts.extend_from_slice(text),
-        }
+        let length = match <&[u8; 10]>::try_from(text) {
+            Ok(ten) => {
+                self.texts.extend_from_slice(ten);
+                10
+            }
+            Err(_) => {
+                let length = text.len().min(u8::MAX.into());
+                self.texts.extend_from_slice(&text[..length]);
+                length as u8
+            }
+        };
+        self.runs.push(Run { length, ..run });
     }
 
     /// How many runs are gathered at each end. Some will be joined, as chunks cut runs in two.
@@ -127,12 +145,15 @@ impl Runs {
     }
 
     #[cold]
-    fn make_room(&mut self) {
+    fn make_room(&mut self, (input, row): (u32, u64)) {
         let (count, end) = (self.runs.len(), self.gathered());
         if count > 2 * end {
             match self.is_sorted {
                 true => self.thin_out(end),
-                false => *self = Self { open: self.open, ..self.merged(&Self::default()) },
+                false => {
+                    *self = Self { open: self.open, ..self.merged(&Self::default()) };
+                    self.is_sorted = self.end_before(input, row);
+                }
             }
         }
         let count = self.runs.len();
@@ -149,19 +170,26 @@ impl Runs {
         let keeps_middle = self.most == limits::RUNS_AT_EACH_END;
         self.seen.resize(if keeps_middle { 1 << 10 } else { 0 }, 0);
         let tail = self.runs.len().saturating_sub(end).max(self.settled.0);
-        let (runs, seen) = (&mut self.runs[..tail], &mut self.seen[..]);
         let ((mut kept, mut bytes), mut byte) = (self.settled, self.settled.1);
-        for at in self.settled.0..tail {
-            let Run { date, length, .. } = runs[at];
-            let (word, bit) = (seen.get_mut(date as usize >> 6 & 0x3FF), 1 << (date & 63));
-            let new_word = word.filter(|bits| **bits & bit == 0);
-            byte += usize::from(length);
-            if kept < end || new_word.is_some() {
-                new_word.into_iter().for_each(|bits| *bits |= bit);
-                runs[kept] = runs[at];
-                self.texts.copy_within(byte - usize::from(length)..byte, bytes);
-                (kept, bytes) = (kept + 1, bytes + usize::from(length));
+        let mut at = kept;
+        while at < tail {
+            // In a long column, nearly all runs are passed over here.
+            let is_dropped = |run: &&Run| {
+                let bits = self.seen.get(run.date as usize >> 6 & 0x3FF);
+                bits.is_none_or(|bits| bits >> (run.date & 63) & 1 == 1)
+            };
+            if kept >= end {
+                let dropped = self.runs[at..tail].iter().take_while(is_dropped);
+                dropped.for_each(|run| (at, byte) = (at + 1, byte + usize::from(run.length)));
             }
+            let Some(&run) = self.runs[..tail].get(at) else { break };
+            if let Some(bits) = self.seen.get_mut(run.date as usize >> 6 & 0x3FF) {
+                *bits |= 1 << (run.date & 63);
+            }
+            let length = usize::from(run.length);
+            self.runs[kept] = run;
+            self.texts.copy_within(byte..byte + length, bytes);
+            (at, byte, kept, bytes) = (at + 1, byte + length, kept + 1, bytes + length);
         }
         self.settled = (kept, bytes);
         self.has_gap |= self.settled.0 < tail;
@@ -177,7 +205,8 @@ impl Runs {
 
     /// The runs of both, in order.
     pub fn merged(&self, other: &Self) -> Self {
-        let mut all: Vec<_> = self.iter().chain(other.iter()).collect();
+        let mut all = Vec::with_capacity(self.runs.len() + other.runs.len());
+        all.extend(self.iter().chain(other.iter()));
         all.sort_by(|a, b| (a.0.place(), a.1).cmp(&(b.0.place(), b.1)));
         // Parts that were each numbered from 0 have no order among them.
         let is_unordered = self.is_unordered
@@ -195,9 +224,15 @@ impl Runs {
         merged
     }
 
+    /// In order, and without those that are not kept.
+    pub fn tidied(&self) -> Cow<'_, Self> {
+        let is_tidy = self.is_sorted && self.runs.len() <= 2 * self.gathered();
+        if is_tidy { Cow::Borrowed(self) } else { Cow::Owned(self.merged(&Self::default())) }
+    }
+
     /// The runs that the model weighs, in order. The `needed` cells are put back if they were dropped.
     pub fn weighed<'a>(&self, needed: impl Iterator<Item = &'a Witness>) -> Self {
-        let own = self.merged(&Self::default());
+        let own = self.tidied();
         let mut all: Vec<_> = own.iter().collect();
         all.dedup_by(|(next, _), (kept, _)| {
             let is_same = (next.date, next.input) == (kept.date, kept.input)
@@ -209,25 +244,29 @@ impl Runs {
             }
             is_same
         });
-        let Self { most, has_gap, is_unordered, .. } = own;
+        let Self { most, has_gap, is_unordered, .. } = *own;
         let mut weighed = Self { most, has_gap, is_unordered, ..Self::default() };
         weighed.fill(all, most);
+        if !weighed.has_gap {
+            return weighed;
+        }
         let mut all: Vec<_> = weighed.iter().collect();
-        for cell in needed.filter(|_| weighed.has_gap) {
+        for cell in needed {
             let (length, &Witness { input, row, .. }) = (cell.text.len().min(u8::MAX.into()), cell);
             if let Err(at) = all.binary_search_by_key(&(input, row), |(run, _)| run.place()) {
                 let run = Run { input, row, rows: 1, length: length as u8, ..Run::default() };
                 all.insert(at, (run, &cell.text.as_bytes()[..length]));
             }
         }
-        let mut whole = Self { most, has_gap: weighed.has_gap, is_unordered, ..Self::default() };
+        let mut whole = Self { most, has_gap: true, is_unordered, ..Self::default() };
         whole.fill(all, usize::MAX / 2);
         whole
     }
 
     fn fill(&mut self, all: Vec<(Run, &[u8])>, end: usize) {
         self.runs = all.iter().map(|(run, _)| *run).collect();
-        self.texts = all.iter().map(|(_, text)| *text).collect::<Vec<_>>().concat();
+        self.texts = Vec::with_capacity(all.iter().map(|(_, text)| text.len()).sum());
+        all.iter().for_each(|(_, text)| self.texts.extend_from_slice(text));
         if all.len() > 2 * end {
             self.thin_out(end);
         }

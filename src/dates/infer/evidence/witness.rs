@@ -1,5 +1,7 @@
 //! The cells that findings point at.
 
+use bstr::ByteSlice;
+
 /// A longer text is cut, so that evidence stays small.
 const MOST_CHARACTERS: usize = 200;
 
@@ -52,7 +54,7 @@ impl PushedCells<'_> {
     #[cold]
     pub fn witness(self) -> Witness {
         let start = &self.text[..self.text.len().min(4 * MOST_CHARACTERS)];
-        let mut text = String::from_utf8_lossy(start).into_owned();
+        let mut text = start.to_str_lossy().into_owned();
         if text.len() > MOST_CHARACTERS {
             text = text.chars().take(MOST_CHARACTERS).collect();
         }

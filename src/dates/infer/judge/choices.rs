@@ -24,6 +24,9 @@ pub fn weigh(model: &Model<'_>, best: &Reading, index: usize, group: &OpenGroup<
     let is_open = |order| group.has_open_years(order) && group.year_column.is_none();
     let is_proved = group.contenders.len() == 1 && !is_open(own);
     let entries = model.sample.entries.iter().filter(|entry| entry.group == index);
+    // Under a proof, no cell is more ambiguous than the first.
+    let entries =
+        entries.take(if is_proved && !group.has_open_years(own) { 1 } else { usize::MAX });
     let example = entries.min_by_key(|entry| Reverse(ambiguity(entry, group)));
     let example = example.filter(|_| !group.contenders.is_empty());
     let mut weighed = Weighed {
@@ -66,7 +69,7 @@ pub fn weigh(model: &Model<'_>, best: &Reading, index: usize, group: &OpenGroup<
     let choice = |reading: &Reading| Choice {
         order: Some(reading.orders[index]).filter(|_| group.contenders.len() > 1),
         years: reading.years.filter(|_| is_open(reading.orders[index])).map(window),
-        date: example.and_then(|entry| Some(reading.day(entry)?.date)),
+        date: example.and_then(|entry| Some(reading.day(entry)?.date())),
         shape: model.sample.shape(&model.days(reading)),
     };
     weighed.choices = offered.into_iter().map(choice).collect();

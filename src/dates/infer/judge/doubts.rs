@@ -30,13 +30,14 @@ impl Objections {
         column: &OpenColumn<'_>,
         is_meant: bool,
     ) {
-        let (weighing, on_swaps) = (Weighing::new(model, sound), model.options.on_swaps());
+        let on_swaps = model.options.on_swaps();
+        let is_asked = on_swaps == Swaps::Repair;
+        let weighing = Weighing::new(model, sound, if is_asked { f64::NEG_INFINITY } else { 0.0 });
         let is_fixed = column.groups.iter().all(|group| group.contenders.len() == 1);
-        let may_be_swapped = weighing.has_high_day() || on_swaps == Swaps::Repair && is_fixed;
+        let may_be_swapped = weighing.has_high_day() || is_asked && is_fixed;
         let swap = may_be_swapped.then(|| weighing.swap(column.given.is_in_spreadsheet)).flatten();
         let mut rivals = weighing.other_orders();
         rivals.extend(weighing.stretches());
-        let is_asked = on_swaps == Swaps::Repair;
         let price = if is_asked { 0.0 } else { SWAP };
         rivals.extend(swap.map(|swap| Rival { lead: swap.lead - price, ..swap }));
         let best = rivals.into_iter().max_by(|a, b| a.lead.total_cmp(&b.lead));

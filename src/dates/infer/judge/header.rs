@@ -165,7 +165,7 @@ impl Header {
 }
 
 fn is_among(word: &str, known: &str) -> bool {
-    known.split_whitespace().any(|known| match known.strip_prefix('*') {
+    known.split_ascii_whitespace().any(|known| match known.strip_prefix('*') {
         // `update` and `candidate` do not name dates.
         Some("date") => {
             word.ends_with("date")

@@ -4,6 +4,7 @@
 //! make dates of another.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::header::Header;
@@ -18,6 +19,9 @@ use crate::dates::infer::{
 
 /// The serial numbers of 1982 to 2036. Under a header that does not say so, others are likelier ids.
 const RECENT_SERIALS: std::ops::Range<f64> = 30_000.0..50_000.0;
+
+/// From here on, a year is likelier a part of some code.
+const FAR_YEAR: i16 = 2300;
 
 /// A column's cells, with the language settled and nothing else.
 pub struct Contents<'a> {
@@ -138,8 +142,10 @@ impl Contents<'_> {
         }
         let is_with = |gap| groups().all(|group| group.format.spelling == Spelling::Separated(gap));
         let is_year_first = groups().all(|group| group.format.evident_order.is_some());
-        let sample = (self.dates)();
-        if has_implausible_years(&sample) {
+        let sample = LazyCell::new(self.dates);
+        if self.groups.iter().any(|group| may_have_far_years(group))
+            && has_implausible_years(&sample)
+        {
             return Some(Reason::ImplausibleYears);
         }
         let is_iso =
@@ -195,10 +201,18 @@ impl Contents<'_> {
     }
 }
 
+fn may_have_far_years(group: &GroupCounts) -> bool {
+    let is_near = |order: Order| {
+        let ends = group.reading(order).and_then(|own| own.extent.known.as_ref());
+        ends.is_some_and(|[_, last]| last.0.year < FAR_YEAR)
+    };
+    group.has(CellFeature::ShortYear) || !group.fitting.iter().any(is_near)
+}
+
 fn has_implausible_years(dates: &[Dated]) -> bool {
     let fits = dates.iter().filter_map(|dated| Some(dated.fit(dated.orders.iter().next()?)));
     let years: Vec<i16> = fits.filter(|fit| !fit.is_placeholder()).map(|fit| fit.year).collect();
-    let far = || years.iter().filter(|&&year| year >= 2300);
+    let far = || years.iter().filter(|&&year| year >= FAR_YEAR);
     2 * far().count() >= years.len()
         && 3 * far().filter(|&&year| !BUDDHIST.contains(year)).count() > far().count()
 }

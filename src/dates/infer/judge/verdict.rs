@@ -103,11 +103,10 @@ fn check_years(
     column: &OpenColumn<'_>,
     groups: &[Group],
 ) {
-    type Cell<'a> = Box<dyn Fn() -> Witness + 'a>;
     let sampled = model.sample.entries.iter().filter_map(|entry| {
         let order =
             Some(best.orders[entry.group]).filter(|&order| entry.dated.orders.contains(order))?;
-        Some((entry.dated.fit(order), Box::new(|| entry.witness()) as Cell<'_>))
+        Some((entry.dated.fit(order), entry as &dyn years::Cell))
     });
     // The earliest date and the latest may stand among the rows that were not kept.
     let extents = column
@@ -116,12 +115,15 @@ fn check_years(
         .zip(&best.orders)
         .filter_map(|(group, &order)| group.counts.reading(order));
     let ends = extents.flat_map(|own| own.extent.known.iter().flatten());
-    let ends = ends.map(|(fit, cell)| (*fit, Box::new(|| cell.clone()) as Cell<'_>));
-    let mut all: Vec<_> = sampled.chain(ends).collect();
-    all.retain(|(fit, _)| !fit.is_open() && !fit.is_placeholder());
-    all.sort_by_key(|(fit, _)| fit.key());
-    all.dedup_by_key(|(fit, _)| *fit);
-    let dates: Vec<years::Dated<'_>> = all.iter().map(|(fit, cell)| (*fit, &**cell)).collect();
+    let ends = ends.map(|(fit, cell)| (*fit, cell as &dyn years::Cell));
+    let mut all = Vec::with_capacity(model.sample.entries.len() + 2 * groups.len());
+    all.extend(sampled.chain(ends).filter(|(fit, _)| !fit.is_open() && !fit.is_placeholder()));
+    // Plain numbers sort several times as fast as the pairs would.
+    let key = |(at, (fit, _)): (usize, &years::Dated<'_>)| i64::from(fit.key()) << 32 | at as i64;
+    let mut keys = Vec::from_iter(all.iter().enumerate().map(key));
+    keys.sort_unstable();
+    keys.dedup_by_key(|key| *key >> 32);
+    let dates = Vec::from_iter(keys.iter().map(|&key| all[key as u32 as usize]));
     let short = groups.iter().find(|group| group.has_short_years).map(|group| &group.example);
     let is_thai = column.names.language.is_some_and(|language| language.to_string() == "th");
     if model.options.calendar.is_none() {

@@ -3,6 +3,7 @@
 use jiff::civil::{DateTime, date};
 
 use super::header::Header;
+use crate::dates::infer::model::sample::Entry;
 use crate::dates::infer::read::fit::Fit;
 use crate::dates::infer::{Doubt, GivenFormat, Options, Warning, Witness, Years};
 
@@ -25,8 +26,25 @@ const NAMED: [(&str, &str); 3] = [
 /// A lone year must be at least this far from the others.
 const FAR: i16 = 10;
 
-/// A date whose century is known, and how to get its cell.
-pub type Dated<'a> = (Fit, &'a dyn Fn() -> Witness);
+/// A date whose century is known, and its cell.
+pub type Dated<'a> = (Fit, &'a dyn Cell);
+
+/// Few cells become a [`Witness`], which allocates.
+pub trait Cell {
+    fn witness(&self) -> Witness;
+}
+
+impl Cell for Witness {
+    fn witness(&self) -> Witness {
+        self.clone()
+    }
+}
+
+impl Cell for Entry<'_> {
+    fn witness(&self) -> Witness {
+        Entry::witness(self)
+    }
+}
 
 /// `dates` are sorted. `short` is a cell with a two-digit year, if there is one.
 pub fn calendar(
@@ -37,7 +55,7 @@ pub fn calendar(
     options: &Options,
 ) -> Option<Doubt> {
     let within = |years: Years| dates.iter().filter(move |(fit, _)| years.contains(fit.year));
-    let first = |years: Years| within(years).map(|(_, cell)| cell()).min();
+    let first = |years: Years| within(years).map(|(_, cell)| cell.witness()).min();
     let now = options.this_year();
     // Thai files often mix the two counts, so one cell is enough if it then falls near the others.
     let is_near = |year: i16| (year - 543 - dates[dates.len() / 2].0.year).abs() <= 2 * FAR;
@@ -89,10 +107,10 @@ pub fn warnings(dates: &[Dated<'_>], header: &Header, options: &Options) -> Vec<
     let mut warnings = Vec::new();
     if last.0.year == 1970 && options.format.as_ref().is_some_and(GivenFormat::is_milliseconds) {
         // The latest, as a zero often stands for a missing value.
-        warnings.push(Warning::LooksLikeSeconds(last.1()));
+        warnings.push(Warning::LooksLikeSeconds(last.1.witness()));
     }
     let is_unborn = header.says_birth() && last.0.year > options.this_year();
-    warnings.extend(is_unborn.then(|| Warning::BornInFuture(last.1())));
+    warnings.extend(is_unborn.then(|| Warning::BornInFuture(last.1.witness())));
     let early = dates.partition_point(|(fit, _)| fit.year == first.0.year);
     let late = dates.partition_point(|(fit, _)| fit.year < last.0.year);
     for (lone, others) in [(&dates[..early], &dates[early..]), (&dates[late..], &dates[..late])] {
@@ -102,9 +120,9 @@ pub fn warnings(dates: &[Dated<'_>], header: &Header, options: &Options) -> Vec<
         let gap = (earliest.year - fit.year).max(fit.year - latest.year);
         let is_few = others.len() > 2 && lone.len() < others.len();
         match bare_year(fit).filter(|_| lone.iter().all(|one| bare_year(one.0).is_some())) {
-            Some(year) if gap > 2 * FAR => warnings.push(Warning::BareYear(cell(), year)),
+            Some(year) if gap > 2 * FAR => warnings.push(Warning::BareYear(cell.witness(), year)),
             _ if is_few && gap >= FAR && gap > 2 * (latest.year - earliest.year) => {
-                warnings.push(Warning::FarYear(cell(), others_span))
+                warnings.push(Warning::FarYear(cell.witness(), others_span))
             }
             _ => {}
         }
@@ -112,7 +130,7 @@ pub fn warnings(dates: &[Dated<'_>], header: &Header, options: &Options) -> Vec<
     let is_outside =
         |(fit, _): &&Dated<'_>| options.years.is_some_and(|given| !given.contains(fit.year));
     let outside = [first, last].into_iter().find(is_outside);
-    warnings.extend(outside.map(|(fit, cell)| Warning::OutsideYears(cell(), fit.year)));
+    warnings.extend(outside.map(|(fit, cell)| Warning::OutsideYears(cell.witness(), fit.year)));
     warnings
 }
 

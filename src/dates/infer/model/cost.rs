@@ -1,11 +1,17 @@
 //! What it costs to describe a list of dates, in nats.
 
+use std::cmp::{max_by_key, min_by_key};
+
 use jiff::civil::{Date, date};
+
+use crate::dates::infer::Years;
+use crate::dates::infer::read::fit::Fit;
 
 /// One run of cells under a reading.
 #[derive(Clone, Copy, Debug)]
 pub struct Day {
-    pub date: Date,
+    /// A real date, whose century is known.
+    pub fit: Fit,
     number: i32,
     is_month_end: bool,
     /// The minute of the day in its first cell and in its last.
@@ -13,19 +19,27 @@ pub struct Day {
 }
 
 impl Day {
-    pub fn new(day: Date, minutes: [u16; 2]) -> Self {
-        let number = (day.duration_since(date(2000, 1, 1)).as_hours() / 24) as i32;
-        Self { date: day, number, is_month_end: day.day() == day.days_in_month(), minutes }
+    /// `None` if there is no such date.
+    #[inline(always)]
+    pub fn new(fit: Fit, minutes: [u16; 2]) -> Option<Self> {
+        let last = fit.days_in_month();
+        ((1..=last).contains(&fit.day) && fit.year <= Years::FOUR_DIGIT.last).then_some(())?;
+        Some(Self { fit, number: fit.day_number(), is_month_end: fit.day == last, minutes })
+    }
+
+    pub fn date(self) -> Date {
+        date(self.fit.year, self.fit.month, self.fit.day)
     }
 
     /// The same cells with another date, if that exists.
+    #[inline]
     pub fn moved(self, year: i16, month: i8, day: i8) -> Option<Self> {
-        Some(Self::new(Date::new(year, month, day).ok()?, self.minutes))
+        Self::new(Fit { year, month, day }, self.minutes)
     }
 
     /// With day and month exchanged, where a spreadsheet could do that.
     pub fn swapped(self) -> Self {
-        self.moved(self.date.year(), self.date.day(), self.date.month()).unwrap_or(self)
+        self.moved(self.fit.year, self.fit.day, self.fit.month).unwrap_or(self)
     }
 
     pub fn days_after(self, other: Self) -> i32 {
@@ -33,7 +47,7 @@ impl Day {
     }
 
     fn month_number(self) -> i32 {
-        i32::from(self.date.year()) * 12 + i32::from(self.date.month())
+        i32::from(self.fit.year) * 12 + i32::from(self.fit.month)
     }
 }
 
@@ -75,6 +89,13 @@ pub fn age(first: f64, last: f64, is_birth: bool) -> f64 {
     of_last + ((last - first) / 20.0).min(5.0)
 }
 
+/// Whether `days` run one way, and never by more than a week. Exchanging a day and a month moves a
+/// date by at least 27 days, so no stretch of such a series runs more smoothly for it.
+pub fn is_smooth(days: &[Day]) -> bool {
+    let steps = || days.windows(2).map(|pair| pair[1].days_after(pair[0]));
+    [0..=7, -7..=0].iter().any(|allowed| steps().all(|step| allowed.contains(&step)))
+}
+
 /// A step's size is one of these many kinds in days, or as many in whole months.
 const SIZES: usize = 32;
 const YEARLY: usize = 2 * SIZES - 1;
@@ -93,7 +114,7 @@ impl Step {
     fn new(from: Day, to: Day) -> Self {
         let days = to.days_after(from);
         let is_monthly =
-            days != 0 && (from.date.day() == to.date.day() || from.is_month_end && to.is_month_end);
+            days != 0 && (from.fit.day == to.fit.day || from.is_month_end && to.is_month_end);
         let (base, size) = match is_monthly {
             true => (SIZES, to.month_number().abs_diff(from.month_number())),
             false => (0, days.unsigned_abs()),
@@ -128,7 +149,7 @@ fn chance_of(kind: usize) -> f64 {
 
 /// Most monthly series are on the first of the month or the last, and few on any other day.
 fn day_of_monthly_series(days: &[Day]) -> f64 {
-    let on_edges = days.iter().filter(|day| day.date.day() == 1 || day.is_month_end).count();
+    let on_edges = days.iter().filter(|day| day.fit.day == 1 || day.is_month_end).count();
     if 2 * on_edges > days.len() { -2.5 } else { 1.5 }
 }
 
@@ -203,20 +224,30 @@ impl Steps {
 /// Dates as drawn from a window, in no order. Returns their cost, and the part of it that only
 /// says in which order they came.
 pub fn draws(days: &[Day]) -> (f64, f64) {
-    let mut sorted = days.to_vec();
-    sorted.sort_unstable_by_key(|day| day.number);
-    let (Some(&first), Some(&last)) = (sorted.first(), sorted.last()) else { return (0.0, 0.0) };
-    let (mut distinct, mut repeats, mut by_day) = (0, 0.0, [0; 32]);
-    let mut by_month: Vec<(i32, usize)> = Vec::new();
-    for same in sorted.chunk_by(|a, b| a.number == b.number) {
-        distinct += 1;
-        repeats += if same.len() > 2 { rising(1.0, same.len() - 1) } else { 0.0 };
-        by_day[if same[0].is_month_end { 31 } else { same[0].date.day() as usize }] += 1;
-        match by_month.last_mut() {
-            Some((month, count)) if *month == same[0].month_number() => *count += 1,
-            _ => by_month.push((same[0].month_number(), 1)),
+    let Some(&any) = days.first() else { return (0.0, 0.0) };
+    let [first, last] = days.iter().fold([&any; 2], |[first, last], day| {
+        [min_by_key(first, day, |day| day.number), max_by_key(last, day, |day| day.number)]
+    });
+    let (first, last) = (*first, *last);
+    // For each month, a bit for each day that has come, and how many those are.
+    let mut by_month =
+        vec![(0_u32, 0_u8); (last.month_number() - first.month_number() + 1) as usize];
+    // At index n, how many months have more than n dates.
+    let (mut fuller_than, mut by_day, mut repeated) = ([0_u32; 32], [0; 32], Vec::new());
+    for day in days {
+        let (bits, count) = &mut by_month[(day.month_number() - first.month_number()) as usize];
+        if *bits >> day.fit.day & 1 == 1 {
+            repeated.push(day.number);
+            continue;
         }
+        fuller_than[usize::from(*count)] += 1;
+        (*bits, *count) = (*bits | 1 << day.fit.day, *count + 1);
+        by_day[if day.is_month_end { 31 } else { day.fit.day as usize }] += 1;
     }
+    repeated.sort_unstable();
+    let often = repeated.chunk_by(i32::eq).filter(|same| same.len() > 1);
+    let repeats: f64 = often.map(|same| rising(1.0, same.len())).sum();
+    let distinct = days.len() - repeated.len();
     let count = distinct as f64;
     let any_trust = |trusts: [f64; 3], cost: &dyn Fn(f64) -> f64| cheapest(&trusts.map(cost)) + 1.1;
     // A date that has come once may well come again.
@@ -231,7 +262,10 @@ pub fn draws(days: &[Day]) -> (f64, f64) {
         if is_monthly { evenly(months) + day_of_monthly_series(days) } else { f64::INFINITY };
     // Or they crowd into some months, or onto some days of the month.
     let in_months = any_trust([3.0, 30.0, 3000.0], &|trust| {
-        learned(by_month.iter().map(|&(_, count)| (count, 1.0 / months)), trust)
+        // This is `learned`, with a term for each count in place of one for each month.
+        let counts = fuller_than.iter().zip(0_u8..).take_while(|(months, _)| **months > 0);
+        let gains = counts.map(|(&all, n)| f64::from(all) * (trust / months + f64::from(n)).ln());
+        rising(trust, distinct) - gains.sum::<f64>()
     });
     let on_days = any_trust([0.3, 10.0, 3000.0], &|trust| {
         learned(by_day.iter().map(|&count| (count, 1.0 / 30.0)), trust)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cost::{Day, cheapest, learned};
+use super::cost::{Day, cheapest, is_smooth, learned};
 use super::readings::{CLEAR_LEAD, CONTRADICTED, Model, Reading};
 use super::sample::{Entry, is_sorted};
 use super::stretches::{self, Ways, differs};
@@ -54,26 +54,31 @@ pub struct Weighing<'a> {
     pub sound: &'a Reading,
     entries: Vec<&'a Entry<'a>>,
     written: Vec<Option<Day>>,
+    /// The same, without the runs that have no date.
+    days: Vec<Day>,
     /// The cost of those dates, and of the cells that have none as slips.
     cost: f64,
     /// Anywhere, and at a seam.
     prices_of_change: [f64; 2],
+    /// A rival with no greater lead is of no interest, so its damage is not worked out.
+    floor: f64,
 }
 
 impl<'a> Weighing<'a> {
-    pub fn new(model: &'a Model<'a>, sound: &'a Reading) -> Self {
+    pub fn new(model: &'a Model<'a>, sound: &'a Reading, floor: f64) -> Self {
         let entries: Vec<_> = model.entries().collect();
-        let written = entries.iter().map(|entry| sound.day(entry)).collect();
+        let written: Vec<_> = entries.iter().map(|entry| sound.day(entry)).collect();
+        let days = present(&written);
         let cost = typos::cost(model, sound, typos::SELDOM).unwrap_or(f64::INFINITY);
         let seams = entries.iter().filter(|entry| entry.is_seam).count();
         let price = |least: f64, places: usize| least + (places.max(1) as f64).ln();
         let prices_of_change = [price(CHANGE, entries.len()), price(CHANGE_AT_SEAM, seams)];
-        Self { model, sound, entries, written, cost, prices_of_change }
+        Self { model, sound, entries, written, days, cost, prices_of_change, floor }
     }
 
     /// Whether every cell is a date in the sound reading.
     pub fn fits_all(&self) -> bool {
-        self.written.iter().all(Option::is_some)
+        self.days.len() == self.written.len()
     }
 
     /// Readings in an order that a few cells, or the options, rule out.
@@ -111,6 +116,7 @@ impl<'a> Weighing<'a> {
             }
             None => return None,
         };
+        (lead > self.floor).then_some(())?;
         let meant: Vec<_> = self.entries.iter().map(|entry| rival.day(entry)).collect();
         let mut damage = self.describe(kind, &meant)?;
         let unread = if is_left_out { sound.orders[group] } else { order };
@@ -119,7 +125,8 @@ impl<'a> Weighing<'a> {
         damage
             .causes
             .extend(misfits().next().map(Entry::witness).or(counted.map(|cells| cells.first)));
-        damage.is_placeholder = misfits().next().is_some() && misfits().all(Entry::is_placeholder);
+        damage.is_placeholder =
+            misfits().next().is_some() && misfits().all(|entry| entry.is_placeholder);
         Some(Rival { lead, damage, swapped: Vec::new() })
     }
 
@@ -134,22 +141,20 @@ impl<'a> Weighing<'a> {
         let any: Vec<bool> =
             groups.iter().map(|group| has_days(group.counts.format.spelling)).collect();
         let mut lows = any.clone();
-        self.dated()
-            .filter(|(_, day)| day.date.day() > 12)
-            .for_each(|(e, _)| lows[e.group] = false);
+        self.dated().filter(|(_, day)| day.fit.day > 12).for_each(|(e, _)| lows[e.group] = false);
         let sets = [Some(any.clone()), (lows != any).then_some(lows)];
         let rival = |swapped: Vec<bool>| {
             let meant = self
                 .changed(|entry, day| Some(if swapped[entry.group] { day.swapped() } else { day }));
-            let days: Vec<Day> = meant.iter().flatten().copied().collect();
             let restated = groups.iter().zip(&swapped).filter(|(_, is_swapped)| **is_swapped);
-            let lead = self.sound.of_dates.0 - self.cost_of_swapped(days)
+            let lead = self.sound.of_dates.0 - self.cost_of_swapped(present(&meant))
                 + restated
                     .map(|(group, _)| {
                         group.lead_of_exchange() + CONTRADICTED * f64::from(group.mended)
                     })
                     .sum::<f64>()
                 + self.parting_at_day_12(is_in_spreadsheet);
+            (lead - SWAP > self.floor).then_some(())?;
             let damage = self.describe(DamageKind::Swapped, &meant)?;
             Some(Rival { lead: lead - chance_gain(&damage), damage, swapped })
         };
@@ -158,29 +163,29 @@ impl<'a> Weighing<'a> {
 
     /// A column that is sorted as it is written may have been sorted after the swap.
     fn cost_of_swapped(&self, mut days: Vec<Day>) -> f64 {
-        let (sample, written) = (self.model.sample, self.model.days(self.sound));
+        let (sample, written) = (self.model.sample, &self.days);
         let cost = sample.cost(&days).0;
         // The sign is then that swapped dates fill the gaps among days above 12, so it needs many.
-        let highs = written.iter().filter(|day| day.date.day() > 12).count();
-        if !sample.is_ordered || !is_sorted(&written) || 4 * highs < written.len() {
+        let highs = written.iter().filter(|day| day.fit.day > 12).count();
+        if !sample.is_ordered || !is_sorted(written) || 4 * highs < written.len() {
             return cost;
         }
-        days.sort_by_key(|day| day.date);
+        days.sort_by_key(|day| day.fit.key());
         cost.min(sample.cost(&days).0 + SORTED_LATER)
     }
 
     /// Whether some day is above 12. Without one, a swap is no more than another order.
     pub fn has_high_day(&self) -> bool {
-        self.dated().any(|(_, day)| day.date.day() > 12)
+        self.dated().any(|(_, day)| day.fit.day > 12)
     }
 
     /// What a sound reading pays for cells that are written in one way up to day 12, and in
     /// another above it. A swap explains that.
     fn parting_at_day_12(&self, is_in_spreadsheet: bool) -> f64 {
-        let told = self.dated().filter(|(_, day)| day.date.day() != day.date.month());
+        let told = self.dated().filter(|(_, day)| day.fit.day != day.fit.month);
         let (mut sides, mut counts, mut changes, mut last) = (BTreeMap::new(), [0; 2], 0, None);
         for (entry, day) in told {
-            let is_high = day.date.day() > 12;
+            let is_high = day.fit.day > 12;
             if *sides.entry((entry.group, entry.style.clock)).or_insert(is_high) != is_high {
                 return 0.0;
             }
@@ -209,6 +214,7 @@ impl<'a> Weighing<'a> {
             || self.entries.len() <= SHORT
             || self.entries.iter().any(|entry| entry.is_seam);
         if !may_show
+            || self.fits_all() && is_smooth(&self.days)
             || !self.model.sample.is_ordered
             || groups.iter().all(|one| is_confirmed(&one.restated))
         {
@@ -269,7 +275,8 @@ impl<'a> Weighing<'a> {
             let price: f64 = changes.map(|at| self.price_of_change(indexes[at])).sum();
             Some(self.model.sample.cost(&stretches::days(runs, taken)?).0 + price)
         };
-        let own = cost(&taken).filter(|_| !changes.is_empty())?;
+        (!changes.is_empty()).then_some(())?;
+        let own = cost(&taken).filter(|own| self.cost - own > self.floor)?;
         // A change is placed if moving it past the next date that it matters to costs clearly more.
         let is_placed = |&at: &usize| {
             let after = (at..taken.len()).find(|&at| differs(&runs[at])).map(|end| at..end + 1);
@@ -322,7 +329,7 @@ impl<'a> Weighing<'a> {
     fn describe(&self, kind: DamageKind, meant: &[Option<Day>]) -> Option<Damage> {
         let pairs = self.entries.iter().zip(self.written.iter().zip(meant));
         let pairs =
-            pairs.filter_map(|(entry, (a, b))| Some((entry, a.map(|a| a.date), (*b)?.date)));
+            pairs.filter_map(|(entry, (a, b))| Some((entry, a.map(Day::date), (*b)?.date())));
         let changed: Vec<_> =
             pairs.filter(|(_, written, meant)| *written != Some(*meant)).collect();
         let both = changed.iter().find(|(_, written, _)| written.is_some());
@@ -336,12 +343,11 @@ impl<'a> Weighing<'a> {
         let start =
             at.saturating_sub(Shape::WIDTH / 3).min(meant.len().saturating_sub(Shape::WIDTH));
         let shape = |days: &[Option<Day>]| {
-            let dated = |days: &[Option<Day>]| Vec::from_iter(days.iter().flatten().copied());
             let near = self
                 .model
                 .sample
-                .shape(&dated(&days[start..days.len().min(start + Shape::WIDTH)]))?;
-            Some(Shape { levels: near.levels, ..self.model.sample.shape(&dated(days))? })
+                .shape(&present(&days[start..days.len().min(start + Shape::WIDTH)]))?;
+            Some(Shape { levels: near.levels, ..self.model.sample.shape(&present(days))? })
         };
         Some(Damage {
             kind,
@@ -360,6 +366,12 @@ impl<'a> Weighing<'a> {
 /// What changing so many dates at random may gain. One or two fall into line by luck.
 pub fn chance_gain(damage: &Damage) -> f64 {
     (0.5 * (damage.dates as f64).sqrt()).max(3.0 / damage.dates as f64)
+}
+
+fn present(days: &[Option<Day>]) -> Vec<Day> {
+    let mut present = Vec::with_capacity(days.len());
+    days.iter().flatten().for_each(|&day| present.push(day));
+    present
 }
 
 fn has_days(spelling: Spelling) -> bool {

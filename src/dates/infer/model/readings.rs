@@ -63,6 +63,7 @@ impl Reading {
         self.years.map_or(2000, |years| years.first)
     }
 
+    #[inline(always)]
     pub fn day(&self, entry: &Entry<'_>) -> Option<Day> {
         entry.day(self.orders[entry.group], self.first_year())
     }
@@ -71,11 +72,13 @@ impl Reading {
 impl Model<'_> {
     /// The runs that are part of the series.
     pub fn entries(&self) -> impl Iterator<Item = &Entry<'_>> + Clone {
-        self.sample.entries.iter().filter(|entry| !entry.is_placeholder())
+        self.sample.entries.iter().filter(|entry| !entry.is_placeholder)
     }
 
     pub fn days(&self, reading: &Reading) -> Vec<Day> {
-        self.entries().filter_map(|entry| reading.day(entry)).collect()
+        let mut days = Vec::with_capacity(self.sample.entries.len());
+        self.entries().filter_map(|entry| reading.day(entry)).for_each(|day| days.push(day));
+        days
     }
 
     /// The cheapest reading. A group in conflict gets the order that fits most of its rows.
@@ -164,7 +167,7 @@ impl Model<'_> {
         let mut reading = Reading { orders, years, of_dates: (0.0, false), cost: 0.0 };
         let days = self.days(&reading);
         reading.of_dates = self.sample.cost(&days);
-        let all = || days.iter().map(|day| day.date.year() - self.options.this_year());
+        let all = || days.iter().map(|day| day.fit.year - self.options.this_year());
         let [earliest, latest] = [all().min(), all().max()].map(|year| year.unwrap_or(0).into());
         let of_groups = self.groups.iter().zip(&reading.orders).map(|(group, &order)| {
             let against = group.signs.iter().filter(|(_, favoured)| !favoured.contains(order));

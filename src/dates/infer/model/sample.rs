@@ -29,6 +29,10 @@ pub struct Entry<'a> {
     pub style: Style,
     /// Whether rows from another source may well start here.
     pub is_seam: bool,
+    /// Whether it is one in every order that fits it.
+    pub is_placeholder: bool,
+    /// The minute of the day in its first cell and in its last.
+    minutes: [u16; 2],
 }
 
 impl Entry<'_> {
@@ -37,14 +41,10 @@ impl Entry<'_> {
     }
 
     /// With an open year in the 100 years that start at `first_year`.
+    #[inline(always)]
     pub fn day(&self, order: Order, first_year: i16) -> Option<Day> {
-        let date = self.dated.fit(order).date(first_year);
-        let date = date.filter(|_| self.dated.orders.contains(order))?;
-        Some(Day::new(date, [self.dated.minute(), self.run.last_minute]))
-    }
-
-    pub fn is_placeholder(&self) -> bool {
-        self.dated.orders.iter().all(|order| self.dated.fit(order).is_placeholder())
+        self.dated.orders.contains(order).then_some(())?;
+        Day::new(self.dated.fit(order).placed(first_year), self.minutes)
     }
 }
 
@@ -64,15 +64,29 @@ impl<'a> Sample<'a> {
         meanings: &[Meaning],
         group: impl Fn(CellFormat) -> Option<usize>,
     ) -> Self {
-        let (mut reader, mut entries) =
-            (Reader::new(evidence.options().clone()), Vec::<Entry<'_>>::new());
+        let (mut reader, mut entries) = (
+            Reader::new(evidence.options().clone()),
+            Vec::<Entry<'_>>::with_capacity(runs.iter().size_hint().0),
+        );
         for (run, text) in runs.iter() {
             reader.seek(run.row);
             let Some((format, dated, style)) = reader.read_widely(text, meanings) else { continue };
             let Some(group) = group(format) else { continue };
             let is_seam =
                 run.starts_table || entries.last().is_some_and(|e| e.run.input != run.input);
-            entries.push(Entry { format, group, dated, run, text, style, is_seam });
+            let is_placeholder = dated.orders.iter().all(|order| dated.fit(order).is_placeholder());
+            let minutes = [dated.minute(), run.last_minute];
+            entries.push(Entry {
+                format,
+                group,
+                dated,
+                run,
+                text,
+                style,
+                is_seam,
+                is_placeholder,
+                minutes,
+            });
         }
         mark_changes(&mut entries, |style| Some(style.clock));
         mark_changes(&mut entries, |style| style.is_padded.map(u8::from));
@@ -103,8 +117,8 @@ impl<'a> Sample<'a> {
 
     /// How `days` run from row to row.
     pub fn shape(&self, days: &[Day]) -> Option<Shape> {
-        let first = *days.iter().min_by_key(|day| day.date)?;
-        let last = *days.iter().max_by_key(|day| day.date)?;
+        let first = *days.iter().min_by_key(|day| day.fit.key())?;
+        let last = *days.iter().max_by_key(|day| day.fit.key())?;
         let mut levels = [None; Shape::WIDTH];
         let count =
             if self.is_ordered && days.len() > 2 { days.len().min(Shape::WIDTH) } else { 0 };
@@ -112,21 +126,25 @@ impl<'a> Sample<'a> {
             let day = days[at * (days.len() - 1) / (count - 1)];
             *level = Some((day.days_after(first) * 8 / (last.days_after(first) + 1)) as u8);
         }
-        let range: (Date, Date) = (first.date, last.date);
+        let range: (Date, Date) = (first.date(), last.date());
         Some(Shape { range, levels })
     }
 }
 
 /// Whether `days` never fall, or never rise.
 pub fn is_sorted(days: &[Day]) -> bool {
-    days.is_sorted_by_key(|day| day.date) || days.iter().rev().is_sorted_by_key(|day| day.date)
+    days.is_sorted_by_key(|day| day.fit.key())
+        || days.iter().rev().is_sorted_by_key(|day| day.fit.key())
 }
 
 /// Marks as seams the places where `part` of the style can have changed, if it seldom does.
-fn mark_changes(entries: &mut [Entry<'_>], part: fn(Style) -> Option<u8>) {
+fn mark_changes(entries: &mut [Entry<'_>], part: impl Fn(Style) -> Option<u8>) {
     let known = entries.iter().enumerate().filter_map(|(at, e)| Some((at, part(e.style)?)));
-    let pairs = known.clone().zip(known.skip(1)).filter(|(before, after)| before.1 != after.1);
-    let changes: Vec<_> = pairs.map(|(before, after)| before.0 + 1..=after.0).collect();
+    let mut last = None;
+    let changes = known.filter_map(|(at, own)| {
+        last.replace((at, own)).filter(|before| before.1 != own).map(|before| before.0 + 1..=at)
+    });
+    let changes = Vec::from_iter(changes.take(MOST_STYLE_CHANGES + 1));
     if changes.len() <= MOST_STYLE_CHANGES {
         changes.into_iter().flatten().for_each(|at| entries[at].is_seam = true);
     }

@@ -1,6 +1,6 @@
 //! Valid dates that are out of line in a series, and that a common slip explains.
 
-use super::cost::Day;
+use super::cost::{Day, is_smooth};
 use super::readings::{Model, Reading};
 use super::stretches::{self, Ways, differs};
 use crate::dates::infer::findings::{Slip, Warning};
@@ -10,8 +10,11 @@ const LEAST_GAIN: f64 = 4.0;
 
 /// A warning for the first cell of each kind of slip.
 pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
-    let dated = model.entries().filter_map(|entry| Some((entry, reading.day(entry)?)));
-    let (entries, days): (Vec<_>, Vec<Day>) = dated.filter(|_| reading.of_dates.1).unzip();
+    let days = if reading.of_dates.1 { model.days(reading) } else { Vec::new() };
+    if is_smooth(&days) {
+        return Vec::new();
+    }
+    let entries = Vec::from_iter(model.entries().filter(|entry| reading.day(entry).is_some()));
     let price = LEAST_GAIN + (days.len() as f64).ln();
     let find = |slip: Slip| {
         let runs: Vec<Ways> = days.iter().map(|&day| [Some(day), corrected(slip, day)]).collect();
@@ -20,7 +23,7 @@ pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
         let first = changed.next()?;
         let stretches = taken.chunk_by(|a, b| a == b).filter(|same| same[0]).count();
         let gain = reading.of_dates.0 - model.sample.cost(&stretches::days(&runs, &taken)?).0;
-        let (cell, meant) = (entries[first].witness(), runs[first][1]?.date);
+        let (cell, meant) = (entries[first].witness(), runs[first][1]?.date());
         let dates = 1 + changed.count() as u64;
         (gain > price * stretches as f64).then_some(Warning::OutOfLine { slip, cell, meant, dates })
     };
@@ -29,7 +32,7 @@ pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
 
 /// What was meant, if `day` can be such a slip.
 fn corrected(slip: Slip, day: Day) -> Option<Day> {
-    let (year, month, of_month) = (day.date.year(), day.date.month(), day.date.day());
+    let (year, month, of_month) = (day.fit.year, day.fit.month, day.fit.day);
     match (slip, month, of_month) {
         (Slip::Transposed, _, ..=12) => Some(day.swapped()),
         (Slip::OldYear, 1, _) => day.moved(year + 1, month, of_month),

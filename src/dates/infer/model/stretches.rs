@@ -53,5 +53,5 @@ pub fn days(runs: &[Ways], taken: &[bool]) -> Option<Vec<Day>> {
 
 /// Whether the two ways give a run different dates.
 pub fn differs(ways: &Ways) -> bool {
-    ways[0].map(|day| day.date) != ways[1].map(|day| day.date)
+    ways[0].map(|day| day.fit) != ways[1].map(|day| day.fit)
 }

@@ -27,8 +27,8 @@ pub fn price(model: &Model<'_>, reading: &Reading, rate: usize) -> Option<f64> {
     let (mut distinct, mut runs, mut seen, mut has_placeholder) = (BTreeMap::new(), 0, 0, false);
     for entry in model.sample.entries.iter().filter(is_misfit) {
         seen += u64::from(entry.run.rows);
-        has_placeholder |= entry.is_placeholder();
-        if !entry.is_placeholder() {
+        has_placeholder |= entry.is_placeholder;
+        if !entry.is_placeholder {
             let price = distinct.entry(entry.dated.fits).or_insert(TYPO - AGAIN);
             *price += AGAIN + AGAIN * f64::from(entry.run.rows).ln();
             runs += 1;
@@ -55,10 +55,10 @@ pub fn cost(model: &Model<'_>, reading: &Reading, rate: usize) -> Option<f64> {
     /// Of the corrections that lie nearest to the rows around them, so many are weighed.
     const TRIED: usize = 3;
     let price = price(model, reading, rate)?;
-    let days: Vec<_> = model.entries().map(|entry| (entry, reading.day(entry))).collect();
-    if days.iter().all(|(_, day)| day.is_some()) {
+    if model.entries().all(|entry| reading.day(entry).is_some()) {
         return Some(price + reading.of_dates.0);
     }
+    let days: Vec<_> = model.entries().map(|entry| (entry, reading.day(entry))).collect();
     if days.iter().any(|(entry, day)| day.is_none() && corrections(entry, reading).len() < TRIED) {
         return None;
     }
@@ -84,8 +84,6 @@ fn corrections(entry: &Entry<'_>, reading: &Reading) -> Vec<Day> {
     let has_month = (1..=12).contains(&fit.month);
     let other =
         |number| if has_month { Fit { day: number, ..fit } } else { Fit { month: number, ..fit } };
-    let dates = (1..=31)
-        .filter(|_| fit.year >= 0 && fit != Fit::default())
-        .filter_map(|number| other(number).date(reading.first_year()));
-    dates.map(|date| Day::new(date, [0; 2])).collect()
+    let numbers = (1..=31).filter(|_| fit.year >= 0 && fit != Fit::default());
+    numbers.filter_map(|n| Day::new(other(n).placed(reading.first_year()), [0; 2])).collect()
 }

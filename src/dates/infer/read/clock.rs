@@ -11,7 +11,7 @@ use crate::source::parse::Number;
 pub struct ClockFields {
     pub span: Span,
     /// The hour, the minute and the second.
-    fields: [Field; 3],
+    pub fields: [Field; 3],
     fraction: Span,
     meridiem: Option<u8>,
     /// Whether each half of the day may start at 0, as where its word leads: `午後0:30`.
@@ -68,7 +68,12 @@ impl ClockFields {
     #[inline(always)]
     pub fn read(&self, text: &[u8]) -> Option<Time> {
         let read = |index: usize| self.fields[index].read(text);
-        let (hour, minute, second) = (read(0), read(1), read(2));
+        self.complete(text, [read(0), read(1), read(2)])
+    }
+
+    /// The same, given what its `fields` read.
+    #[inline(always)]
+    pub fn complete(&self, text: &[u8], [hour, minute, second]: [u8; 3]) -> Option<Time> {
         let fraction = long_number(text, self.fraction.range());
         let hour = match (hour, self.meridiem) {
             (..=23, None) => hour,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::u16x8;
+
 /// It reads without a branch, as the width of a day changes from row to row.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Field {
@@ -54,6 +56,39 @@ impl Field {
     pub fn span(self) -> Range<usize> {
         let end = usize::from(self.window) + if self.mask > 0xFF { 2 } else { 1 };
         end - self.mask.count_ones() as usize / 4..end
+    }
+}
+
+/// Up to eight fields, which are read at once.
+#[derive(Clone, Debug)]
+pub struct Fields {
+    windows: [u8; 8],
+    masks: u16x8,
+    factors: u16x8,
+    constants: u16x8,
+}
+
+impl Fields {
+    pub fn new(fields: &[Field]) -> Self {
+        let all: [Field; 8] = std::array::from_fn(|n| fields.get(n).copied().unwrap_or_default());
+        Self {
+            windows: all.map(|field| field.window),
+            masks: all.map(|field| field.mask).into(),
+            factors: all.map(|field| field.factor).into(),
+            constants: all.map(|field| u16::from(field.constant)).into(),
+        }
+    }
+
+    /// What [`Field::read`] gives for each of the first `N`.
+    #[inline(always)]
+    pub fn read<const N: usize>(&self, text: &[u8]) -> [u16; 8] {
+        // Slices of one length need one check of an offset between them.
+        let (firsts, seconds) = (&text[..text.len() - 1], &text[1..]);
+        let mut pairs = [0; 8];
+        for (pair, &at) in pairs[..N].iter_mut().zip(&self.windows) {
+            *pair = u16::from_le_bytes([firsts[usize::from(at)], seconds[usize::from(at)]]);
+        }
+        ((((u16x8::from(pairs) & self.masks) * self.factors) >> 8_u32) + self.constants).to_array()
     }
 }
 

@@ -43,13 +43,44 @@ impl Fit {
     /// Whether the month has this day in a leap year.
     #[inline(always)]
     pub fn has_real_day(self) -> bool {
-        // With an entry for every byte it needs no branch, which would be mispredicted.
-        const DAYS: [u8; 256] = {
-            let mut days = [0; 256];
-            *days.first_chunk_mut().unwrap() = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-            days
-        };
+        const DAYS: [u8; 256] = month_lengths(29);
         (self.day as u8).wrapping_sub(1) < DAYS[usize::from(self.month as u8)]
+    }
+
+    /// Whether the month has this day in every year.
+    #[inline(always)]
+    pub fn is_in_every_year(self) -> bool {
+        const DAYS: [u8; 256] = month_lengths(28);
+        (self.day as u8).wrapping_sub(1) < DAYS[usize::from(self.month as u8)]
+    }
+
+    /// 0 if there is no such month. Its century must be known.
+    #[inline(always)]
+    pub fn days_in_month(self) -> i8 {
+        const DAYS: [u8; 256] = month_lengths(28);
+        DAYS[usize::from(self.month as u8)] as i8 + i8::from(self.month == 2 && is_leap(self.year))
+    }
+
+    /// The days since 1970. It must be a real date.
+    #[inline(always)]
+    pub fn day_number(self) -> i32 {
+        // Years start in March here, so that a leap day comes last, and 10,000 years early, so
+        // that none is negative.
+        const BEFORE: [u16; 16] =
+            [0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275, 0, 0, 0];
+        const EPOCH: i32 = 4_371_894;
+        let year = (i32::from(self.year) + 10_000 - i32::from(self.month <= 2)) as u32;
+        let days = year * 1461 / 4 - year / 100 + year / 100 / 4;
+        days as i32 + i32::from(BEFORE[self.month as usize & 15]) + i32::from(self.day) - EPOCH
+    }
+
+    /// A number of 28 bits for the parts of a date as they are written, which neighbouring cells
+    /// share if they have one date. Its low 16 bits differ between all dates within 64 years.
+    #[inline(always)]
+    pub fn run_key(self) -> u32 {
+        let (year, month, day) = (self.year as u32, self.month as u32, self.day as u32);
+        let low = (year & 0x3FFF) << 10 | (month & 31) << 5 | day & 31;
+        (month >> 5 & 3) << 26 | (day >> 5 & 3) << 24 | low
     }
 
     /// Whether its year is allowed, and it is a date if that is a leap year.
@@ -102,12 +133,23 @@ impl Fit {
             false => Years { first: self.year, last: self.year },
         };
         years.ending_in(self.year % 100).filter(move |&year| {
-            let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
             let is_on = |date: Date| weekdays >> date.weekday().to_monday_one_offset() & 1 == 1;
-            (is_leap || (self.month, self.day) != (2, 29))
+            (is_leap(year) || (self.month, self.day) != (2, 29))
                 && (weekdays == 0 || Date::new(year, self.month, self.day).is_ok_and(is_on))
         })
     }
+}
+
+/// With an entry for every byte, a look-up needs no branch, which would be mispredicted.
+const fn month_lengths(february: u8) -> [u8; 256] {
+    let mut days = [0; 256];
+    *days.first_chunk_mut().unwrap() = [0, 31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+    days
+}
+
+#[inline(always)]
+fn is_leap(year: i16) -> bool {
+    year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
 }
 
 impl From<Date> for Fit {
@@ -171,5 +213,22 @@ impl Rules {
         let is_buddhist = (self.first_buddhist_year..2999).contains(&written);
         let year = written - if is_buddhist { BUDDHIST_LEAD } else { 0 };
         if allowed.contains(year) { year } else { NO_YEAR }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::ToSpan;
+    use jiff::civil::date;
+
+    use super::*;
+
+    #[test]
+    fn days_are_counted_as_jiff_counts_them() {
+        for day in Date::MIN.series(13.days()) {
+            let (fit, hours) = (Fit::from(day), day.duration_since(date(1970, 1, 1)).as_hours());
+            let own = (i64::from(fit.day_number()), fit.days_in_month());
+            assert_eq!(own, (hours / 24, day.days_in_month()), "{day}");
+        }
     }
 }

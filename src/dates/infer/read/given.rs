@@ -101,7 +101,7 @@ pub(super) fn read_dot_net(milliseconds: &[u8], offset: Option<&[u8]>) -> Option
     let zone =
         offset.map_or(Zone::Utc, |_| Zone::Offset { minutes: minutes as i16, is_short: false });
     Some(Value {
-        date: moment.date(),
+        date: moment.date().into(),
         time: Some(time_of(moment.time(), 3, Some(zone))),
         is_month: false,
     })
@@ -118,7 +118,7 @@ fn read_unix(text: &[u8], places: u8) -> Option<Value> {
         + if text[0] == b'-' { -part } else { part };
     let moment = Offset::UTC.to_datetime(Timestamp::from_nanosecond(count * unit).ok()?);
     let time = time_of(moment.time(), digits as u8, Some(Zone::Utc));
-    Some(Value { date: moment.date(), time: Some(time), is_month: false })
+    Some(Value { date: moment.date().into(), time: Some(time), is_month: false })
 }
 
 fn read_pattern(pattern: &str, text: &[u8], gregorian: Gregorian<'_>) -> Option<Value> {
@@ -157,7 +157,7 @@ fn read_pattern(pattern: &str, text: &[u8], gregorian: Gregorian<'_>) -> Option<
     });
     let is_month = date.is_none() && parts.day().is_none() && time.is_none();
     let date = if is_month { Date::new(parts.year()?, parts.month()?, 1).ok()? } else { date? };
-    Some(Value { date, time, is_month })
+    Some(Value { date: date.into(), time, is_month })
 }
 
 fn time_of(clock: civil::Time, fraction_digits: u8, zone: Option<Zone>) -> Time {
@@ -189,10 +189,10 @@ impl FromStr for GivenFormat {
             .and_then(|sample| strtime::format(&pattern, &sample))
             .map_err(|e| e.to_string())?;
         match read_pattern(&pattern, written.as_bytes(), &Some) {
-            Some(value) if value.date.year() % 100 == 48 && value.date.month() == 11 => {
+            Some(value) if value.date.year % 100 == 48 && value.date.month == 11 => {
                 Ok(Self(Kind::Pattern {
                     pattern: text.to_owned(),
-                    has_short_year: value.date.year() != 1948,
+                    has_short_year: value.date.year != 1948,
                 }))
             }
             _ => Err("the pattern must give a date, or at least a year and a month".to_owned()),

@@ -41,7 +41,8 @@ impl Selection {
         });
         let whole = template.variants.first().filter(|_| template.is_whole());
         template.quick = whole.and_then(|variant| {
-            Quick::new(variant, self.groups[variant.group? as usize].1.iter().next()?, true)
+            let order = self.groups[variant.group? as usize].1.iter().next()?;
+            Quick::new(variant, order, true, &self.options)
         });
     }
 }

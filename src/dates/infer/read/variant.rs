@@ -213,8 +213,8 @@ impl Variant {
             }
             _ => read_given(text, rules)?,
         };
-        let year = Some(value.date.year()).filter(|&year| Years::FOUR_DIGIT.contains(year))?;
-        let fit = Fit { year: if is_open { year % 100 } else { year }, ..value.date.into() };
+        let year = Some(value.date.year).filter(|&year| Years::FOUR_DIGIT.contains(year))?;
+        let fit = Fit { year: if is_open { year % 100 } else { year }, ..value.date };
         let mut dated = Dated { is_month: value.is_month, ..Dated::fixed(fit, value.time) };
         dated.check_calendar(0, rules.options.years);
         Some(dated)

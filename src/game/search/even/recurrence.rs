@@ -10,9 +10,9 @@ use super::sources::{Sources, WORD_SHAPES};
 use crate::game::even_position::EvenPosition;
 use crate::game::position::ones;
 use crate::game::search::Stop;
-use crate::game::search::machine::{Instructions, Kernel};
 use crate::game::search::memory::{Budget, List};
 use crate::game::search::resources::Resources;
+use crate::machine::{Instructions, Kernel};
 
 /// From this many blocks on, [`Sources::join`] saves more than it costs.
 const BLOCKS_TO_JOIN: usize = 24;

@@ -1,10 +1,10 @@
 //! The lost cells of one layer, as far as they are known.
 
 use crate::game::position::common_divisor;
-use crate::game::search::machine::Instructions;
 use crate::game::search::memory::{Budget, List};
 use crate::game::search::packed::Packed;
 use crate::game::search::{Control, Stop};
+use crate::machine::Instructions;
 
 /// The rows in a block, which has one word for each shape.
 pub const BLOCK_ROWS: usize = u64::BITS as usize;

@@ -12,7 +12,7 @@ use super::*;
 use crate::game::Position;
 use crate::game::position::common_divisor;
 use crate::game::search::Limits;
-use crate::game::search::machine::Cpu;
+use crate::machine::Cpu;
 
 fn solver() -> Solver {
     Solver::new(Limits::new(1 << 30).with_threads(NonZeroUsize::new(3).unwrap()))

@@ -1,6 +1,11 @@
-//! What depends on the processor or the C library. All `unsafe` code of the search is here.
+//! What depends on the processor or the C library.
 
 #![allow(unsafe_code)]
+
+use wide::u8x16;
+
+/// Text is scanned so many bytes at a time.
+pub const BLOCK: usize = 64;
 
 /// Hands freed memory back to the system. Left alone, glibc keeps it for the thread that first
 /// had it, and the process outgrows the memory in use by a third.
@@ -12,7 +17,7 @@ pub fn return_freed_memory() {
     }
 }
 
-/// The bit operations that some processors have instructions for. The provided methods define them.
+/// The operations that some processors have instructions for. The provided methods define them.
 pub trait Instructions: Copy {
     /// Packs the bits of `word` that `mask` selects into the low bits.
     #[inline]
@@ -29,6 +34,18 @@ pub trait Instructions: Copy {
     /// Starts to load `word` into the cache.
     #[inline]
     fn prefetch(self, _word: &u64) {}
+
+    /// Where `block` has one of the `wanted` bytes. Bit n stands for byte n.
+    #[inline(always)]
+    fn places<const N: usize>(self, block: &[u8; BLOCK], wanted: [u8; N]) -> u64 {
+        let mut places = 0;
+        for (index, &lane) in block.as_chunks::<16>().0.iter().enumerate() {
+            let is = |byte| u8x16::from_array(lane).simd_eq(u8x16::splat(byte));
+            let found = wanted.into_iter().fold(u8x16::ZERO, |found, byte| found | is(byte));
+            places |= u64::from(found.to_bitmask()) << (16 * index);
+        }
+        places
+    }
 }
 
 /// Each run of set bits in `mask`, and how many clear bits lie below it.
@@ -47,6 +64,7 @@ fn runs(mut mask: u64) -> impl Iterator<Item = (u64, u32)> {
 
 /// Code to be compiled once for each kind of processor.
 pub trait Kernel {
+    /// What it gives.
     type Output;
 
     /// Only what is inlined into this gets the processor's vector instructions, so it and the
@@ -57,7 +75,9 @@ pub trait Kernel {
 /// A kind of processor that the running one belongs to.
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
+    /// Any.
     Portable,
+    /// One with AVX2 and BMI2.
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
 }
@@ -72,6 +92,7 @@ impl Cpu {
         Self::Portable
     }
 
+    /// Runs `kernel` as it is compiled for this kind.
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             Self::Portable => kernel.run(Portable),
@@ -81,16 +102,20 @@ impl Cpu {
     }
 }
 
+/// The instructions that every processor has.
 #[derive(Clone, Copy)]
-struct Portable;
+pub struct Portable;
 
 impl Instructions for Portable {}
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pdep_u64, _pext_u64};
+    use std::arch::x86_64::{
+        _MM_HINT_T0, _mm_prefetch, _mm256_cmpeq_epi8, _mm256_loadu_si256, _mm256_movemask_epi8,
+        _mm256_or_si256, _mm256_set1_epi8, _mm256_setzero_si256, _pdep_u64, _pext_u64,
+    };
 
-    use super::{Instructions, Kernel};
+    use super::{BLOCK, Instructions, Kernel};
 
     /// Proof that the processor has the features used here: only `detect` makes one.
     #[derive(Clone, Copy, Debug)]
@@ -133,6 +158,49 @@ mod x86 {
         fn prefetch(self, word: &u64) {
             // SAFETY: every x86-64 processor has SSE, and a prefetch has no visible effect.
             unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast()) }
+        }
+
+        #[inline(always)]
+        fn places<const N: usize>(self, block: &[u8; BLOCK], wanted: [u8; N]) -> u64 {
+            let mut places = 0;
+            for (index, half) in block.as_chunks::<32>().0.iter().enumerate() {
+                // SAFETY: `self` proves AVX2, and the load reads just the 32 bytes of `half`.
+                let found = unsafe {
+                    let (half, mut found) =
+                        (_mm256_loadu_si256(half.as_ptr().cast()), _mm256_setzero_si256());
+                    for byte in wanted {
+                        let is = _mm256_cmpeq_epi8(half, _mm256_set1_epi8(byte as i8));
+                        found = _mm256_or_si256(found, is);
+                    }
+                    _mm256_movemask_epi8(found) as u32
+                };
+                places |= u64::from(found) << (32 * index);
+            }
+            places
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Places([u8; BLOCK]);
+
+    impl Kernel for Places {
+        type Output = [u64; 2];
+
+        fn run(self, instructions: impl Instructions) -> [u64; 2] {
+            [instructions.places(&self.0, *b";"), instructions.places(&self.0, *b"\n\r")]
+        }
+    }
+
+    #[test]
+    fn the_widest_instructions_find_what_the_portable_ones_do() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let block = [(); BLOCK].map(|()| random.choice(*b";\n\r\"a\xBB\x8A\0").unwrap());
+            assert_eq!(Cpu::detect().run(Places(block)), Cpu::Portable.run(Places(block)));
         }
     }
 }
