@@ -1,21 +1,26 @@
 #!/usr/bin/env python3
-"""Times each command at one size and at ten times that, and prints the table of docs/performance.md.
+"""Times each command at one size and at ten times that, and on input past its limit.
 
     cargo build --release && benches/scaling.py
 
 Peak memory comes from GNU time. Each run has 1 GiB of address space.
 """
 
+import io
 import random
 import resource
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+import wave
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 PROGRAM = str(Path(__file__).parent.parent / "target" / "release" / "unriddle")
+FIXTURES = Path(__file__).parent.parent / "fixtures" / "workbooks"
 ROUNDS = 3
 ADDRESS_SPACE = 1 << 30
 SENTENCE = "MEET ME AT THE OLD BRIDGE WHEN THE MOON IS UP "
@@ -56,6 +61,65 @@ def wide_stave(letters: int) -> bytes:
     return encoded((SENTENCE * letters)[:letters].encode(), "ascii")
 
 
+def changed_workbook(name: str, part: str, start: str, end: str, rows: Iterable[str]) -> bytes:
+    """A fixture, with `rows` in place of what `part` has between `start` and `end`."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(FIXTURES / name) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
+        for entry in old.namelist():
+            content = old.read(entry).decode()
+            if entry == part:
+                before = content[: content.index(">", content.index(start)) + 1]
+                content = before + "".join(rows) + content[content.index(end) :]
+            new.writestr(entry, content)
+    return out.getvalue()
+
+
+def cells_of(rows: int, cell: str, row: str) -> Iterable[str]:
+    lines = table(rows).decode().splitlines()
+    return (row.format("".join(map(cell.format, line.split(",")))) for line in lines)
+
+
+def xlsx(rows: Iterable[str]) -> bytes:
+    return changed_workbook("bills.xlsx", "xl/worksheets/sheet1.xml", "<sheetData", "</sheetData>", rows)
+
+
+def ods(rows: Iterable[str]) -> bytes:
+    return changed_workbook("values.ods", "content.xml", "<table:table ", "</table:table>", rows)
+
+
+XLSX_CELL = '<c t="inlineStr"><is><t>{}</t></is></c>'
+ODS_CELL = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+ODS_ROW = "<table:table-row>{}</table:table-row>"
+ODS_HUGE = ODS_ROW.format(ODS_CELL.format("25/03/2021")).replace("row>", 'row table:number-rows-repeated="99000000">', 1)
+
+
+def store(positions: int) -> bytes:
+    records = (f"lost 4 {4 * n + 3} {4 * n + 5}".encode() for n in range(1, 1001))
+    lines = [b"%s #%08x\n" % (record, zlib.crc32(record)) for record in records]
+    return b"unriddle-store 1\n" + b"".join(lines) * (positions // len(lines))
+
+
+def certificate(numbers: int) -> bytes:
+    return b"sylver-certificate 1\nposition" + b" 5" * numbers + b"\nlost by hutchings\n"
+
+
+def blank_png(side: int) -> bytes:
+    def chunk(body: bytes) -> bytes:
+        return (len(body) - 4).to_bytes(4, "big") + body + zlib.crc32(body).to_bytes(4, "big")
+
+    head = b"IHDR" + side.to_bytes(4, "big") * 2 + b"\x01\0\0\0\0"
+    pixels = zlib.compress(bytes(side * (1 + side // 8)))
+    return b"\x89PNG\r\n\x1a\n" + chunk(head) + chunk(b"IDAT" + pixels) + chunk(b"IEND")
+
+
+def silence(minutes: int) -> bytes:
+    out = io.BytesIO()
+    with wave.open(out, "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(minutes * 60 * 2 * 8000))
+    return out.getvalue()
+
+
 class Job(NamedTuple):
     command: str
     unit: str
@@ -82,6 +146,21 @@ JOBS = [
     Job("staves convert --to midi", "ASCII staves", 2_000, staves("ascii")),
     Job("staves explain", "ASCII staves", 2_000, staves("ascii")),
     Job("staves crack", "ASCII staves", 2_000, staves("ascii")),
+    Job("dates infer --sheet 1", "rows of xlsx", 30_000, lambda rows: xlsx(cells_of(rows, XLSX_CELL, "<row>{}</row>"))),
+    Job("dates infer --sheet 1", "rows of ods", 30_000, lambda rows: ods(cells_of(rows, ODS_CELL, ODS_ROW))),
+    Job("staves notes", "messages in PNG", 2, staves("png")),
+    Job("staves notes", "messages in WAV", 2, staves("wav")),
+    Job("game moves --unbounded --outcome 5 --store {}", "positions", 30_000, store),
+    Job("game verify", "numbers", 30_000, certificate),
+]
+
+PAST_LIMITS = [
+    Job("dates infer --sheet 1", "rows of xlsx", 1_000_000, lambda row: xlsx([f'<row r="{row}">' + XLSX_CELL.replace("<c", f'<c r="XFD{row}"').format("x") + "</row>"]), 4),
+    Job("dates infer --sheet 1", "rows of ods", 99_000_000, lambda _: ods([ODS_HUGE]), 4),
+    Job("staves notes", "pixels along each side", 16_000, blank_png, 4),
+    Job("staves notes", "minutes of WAV", 60, silence, 4),
+    Job("game moves --unbounded --outcome 5 --store {}", "positions", 5_000_000, store, 4),
+    Job("game verify", "numbers", 50_000_000, certificate, 4),
 ]
 
 
@@ -92,7 +171,8 @@ def cap_memory() -> None:
 def run(job: Job, source: Path) -> tuple[float, float]:
     """The seconds and the peak mebibytes of one run."""
     peak = source.with_name("peak")
-    command = ["time", "--quiet", "--format=%M", f"--output={peak}", PROGRAM, *job.command.split()]
+    command = ["time", "--quiet", "--format=%M", f"--output={peak}", PROGRAM]
+    command += job.command.format(source).split()
     with source.open("rb") as stdin:
         start = time.perf_counter()
         done = subprocess.run(
@@ -119,7 +199,11 @@ def main() -> None:
                 source.write_bytes(job.make(size))
                 seconds, mebibytes = min(run(job, source) for _ in range(ROUNDS))
                 cells += [f"{seconds * 1000:,.0f} ms", f"{mebibytes:.0f} MiB"]
-            print(f"| `{job.command}` | {job.size:,} {job.unit} | {' | '.join(cells)} |")
+            print(f"| `{job.command}` | {job.size:,} {job.unit} | {' | '.join(cells)} |", flush=True)
+        for job in PAST_LIMITS:
+            source.write_bytes(job.make(job.size))
+            seconds, mebibytes = run(job, source)
+            print(f"`{job.command}` refuses {job.size:,} {job.unit} in {seconds * 1000:,.0f} ms and {mebibytes:.0f} MiB")
 
 
 if __name__ == "__main__":

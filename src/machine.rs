@@ -162,21 +162,19 @@ mod x86 {
 
         #[inline(always)]
         fn places<const N: usize>(self, block: &[u8; BLOCK], wanted: [u8; N]) -> u64 {
-            let mut places = 0;
-            for (index, half) in block.as_chunks::<32>().0.iter().enumerate() {
-                // SAFETY: `self` proves AVX2, and the load reads just the 32 bytes of `half`.
-                let found = unsafe {
-                    let (half, mut found) =
-                        (_mm256_loadu_si256(half.as_ptr().cast()), _mm256_setzero_si256());
-                    for byte in wanted {
-                        let is = _mm256_cmpeq_epi8(half, _mm256_set1_epi8(byte as i8));
-                        found = _mm256_or_si256(found, is);
-                    }
-                    _mm256_movemask_epi8(found) as u32
-                };
-                places |= u64::from(found) << (32 * index);
+            // SAFETY: `self` proves AVX2, and the two loads read just the 64 bytes of `block`.
+            unsafe {
+                let low = _mm256_loadu_si256(block.as_ptr().cast());
+                let high = _mm256_loadu_si256(block.as_ptr().add(BLOCK / 2).cast());
+                let (mut in_low, mut in_high) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+                for byte in wanted {
+                    let byte = _mm256_set1_epi8(byte as i8);
+                    in_low = _mm256_or_si256(in_low, _mm256_cmpeq_epi8(low, byte));
+                    in_high = _mm256_or_si256(in_high, _mm256_cmpeq_epi8(high, byte));
+                }
+                u64::from(_mm256_movemask_epi8(in_high) as u32) << 32
+                    | u64::from(_mm256_movemask_epi8(in_low) as u32)
             }
-            places
         }
     }
 }

@@ -15,15 +15,9 @@ pub fn hunt(solver: &mut Solver, history: &History, effort: u64) -> Answer {
     let (mut candidates, mut visited) = (Candidates::new(history, effort), 0);
     let found = try_each(solver, history, &mut candidates, &mut visited);
     solver.control().set_trial(None);
-    let mut answer = match found {
-        Ok(Some(answer)) => answer,
-        Ok(None) => Answer::without_search(history, None),
-        Err(stop) => {
-            let mut answer = Answer::without_search(history, None);
-            answer.moves.stopped = Some(stop);
-            answer
-        }
-    };
+    let stopped = found.as_ref().err().copied();
+    let mut answer = found.ok().flatten().unwrap_or_else(|| Answer::without_search(history, None));
+    answer.moves.stopped = stopped.or(answer.moves.stopped);
     answer.moves.visited = visited;
     if answer.is_lost != Some(true) {
         add_refuted(&mut answer, &candidates.tried.refuted);

@@ -106,7 +106,7 @@ impl Conversion {
         let mut remarks = Vec::new();
         match &tidy {
             Some(tidy) => {
-                remarks.extend(tidy.remark()?);
+                remarks.extend(tidy.remark()?.into_iter().chain(tidy.on_encoding()));
                 tidy.write(&mut |bytes| sink.write(bytes))?;
             }
             None if is_workbook => remarks = sink.write_workbook(&tables)?,
@@ -123,9 +123,9 @@ impl Conversion {
         policy: Policy,
     ) -> Rewriting<'a> {
         // A chosen column may have no date, and then there is nothing to rewrite in it.
-        let has_dates =
+        let is_rewritten =
             |column: &JudgedColumn| column.is_taken() && !column.inference.groups.is_empty();
-        let taken = columns.iter().zip(&file.ids).filter(|(column, _)| has_dates(column));
+        let taken = columns.iter().zip(&file.ids).filter(|(column, _)| is_rewritten(column));
         let columns = taken.filter_map(|(JudgedColumn { inference, .. }, &id)| {
             let year_column = inference.groups.iter().find_map(|group| group.year_column);
             let year_id = year_column.and_then(|year| file.ids[year]);

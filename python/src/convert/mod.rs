@@ -47,24 +47,30 @@ impl Conversion<'_> {
         let target = &self.target;
         let (dates, tally) = match (target.container, target.unit) {
             (Container::List, _) => self.list(py)?,
-            (Container::Arrow, Unit::Day) => self.array::<Date32Type>(py, i32::MIN, |value| {
-                target.days(value).map(|days| days as i32)
-            })?,
-            (Container::Numpy, Unit::Day) => {
-                self.array::<TimestampMicrosecondType>(py, i64::MIN, |value| {
-                    target.days(value).map(|days| days * SECONDS_A_DAY * 1_000_000)
-                })?
-            }
-            (_, Unit::Microsecond) => {
-                self.array::<TimestampMicrosecondType>(py, i64::MIN, |value| {
-                    target.ticks::<1000>(value)
-                })?
-            }
-            (_, Unit::Nanosecond) => {
-                self.array::<TimestampNanosecondType>(py, i64::MIN, |value| {
-                    target.ticks::<1>(value)
-                })?
-            }
+            (Container::Arrow, Unit::Day) => self.array::<Date32Type>(
+                py,
+                i32::MIN,
+                #[inline(always)]
+                |value| target.days(value).map(|days| days as i32),
+            )?,
+            (Container::Numpy, Unit::Day) => self.array::<TimestampMicrosecondType>(
+                py,
+                i64::MIN,
+                #[inline(always)]
+                |value| target.days(value).map(|days| days * SECONDS_A_DAY * 1_000_000),
+            )?,
+            (_, Unit::Microsecond) => self.array::<TimestampMicrosecondType>(
+                py,
+                i64::MIN,
+                #[inline(always)]
+                |value| target.ticks::<1000>(value),
+            )?,
+            (_, Unit::Nanosecond) => self.array::<TimestampNanosecondType>(
+                py,
+                i64::MIN,
+                #[inline(always)]
+                |value| target.ticks::<1>(value),
+            )?,
         };
         let differ = tally.offsets.is_some_and(|(least, greatest)| least != greatest);
         let is_utc = tally.offsets.is_none_or(|ends| ends == (Offset::UTC, Offset::UTC));
@@ -138,6 +144,17 @@ impl Conversion<'_> {
     ) -> PyResult<(Vec<T>, Tally)> {
         let (rows, share) = (self.cells.rows(), workers::share(self.cells.rows()));
         let mut values = vec![T::default(); rows];
+        #[inline(always)]
+        fn store<T>(
+            convert: &impl Fn(Value) -> Result<T, Loss>,
+            tally: &mut Tally,
+            value: Value,
+            row: usize,
+            text: &str,
+        ) -> Option<T> {
+            tally.add_offset(value.time().and_then(Time::offset));
+            convert(value).map_err(|loss| tally.add_loss(loss, row, text)).ok()
+        }
         let state = |out| (self.parser.clone(), Tally::default(), out);
         let states = values.chunks_mut(share).map(state);
         let shares =
@@ -146,13 +163,15 @@ impl Conversion<'_> {
                     for ((slot, text), row) in
                         out[block.start % share..].iter_mut().zip(texts).zip(block)
                     {
-                        let quick = parser.read_quickly(text.as_bytes());
-                        let converted = quick
-                            .or_else(|| self.read(parser, tally, row, text))
-                            .and_then(|value| {
-                                tally.add_offset(value.time().and_then(Time::offset));
-                                convert(value).map_err(|loss| tally.add_loss(loss, row, text)).ok()
-                            });
+                        let quick = parser.read_quickly_into(
+                            text.as_bytes(),
+                            #[inline(always)]
+                            |value| store(&convert, tally, value, row, text),
+                        );
+                        let converted = quick.unwrap_or_else(|| {
+                            let value = self.read(parser, tally, row, text)?;
+                            store(&convert, tally, value, row, text)
+                        });
                         *slot = converted.unwrap_or_else(|| {
                             tally.has_nulls = true;
                             null

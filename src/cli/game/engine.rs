@@ -1,7 +1,7 @@
 //! A solver under the user's limits, with a progress line and Ctrl-C.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ use crate::game::candidates::Candidate;
 use crate::game::known::Known;
 use crate::game::search::{Control, Goal, Limits, Solver, Stop, Trial};
 use crate::game::wording;
-use crate::output::interrupt;
+use crate::output::{interrupt, is_same_file};
 use crate::report::{Code, counted, grouped, size};
 
 /// What the process takes besides its search: code, stack and buffers.
@@ -62,7 +62,7 @@ pub struct HuntArgs {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     store: Option<PathBuf>,
 
-    /// Try only the moves that are forecast to take one core this long [default: 2m, but no limit for `moves` with gcd 2]
+    /// Try only the moves that are forecast to take one core this long [default: 2m, but no limit for `moves` with gcd 1 or 2]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     effort: Option<Duration>,
 }
@@ -95,6 +95,11 @@ impl Engine {
     ) -> Result<(), Error> {
         self.solver.effort = hunt.effort.or(default_effort);
         if let Some(path) = &hunt.store {
+            if is_same_file(path, Path::new("/dev/stdout")) {
+                let text = "the answer would be written into the store";
+                return Err(Error::new(Code::UsageOverwrite, text)
+                    .with_help("send the output to another file"));
+            }
             self.solver.known = Known::in_store(path)?;
         }
         Ok(())

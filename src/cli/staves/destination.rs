@@ -11,8 +11,8 @@ use crate::Error;
 use crate::cli::input::InputArg;
 use crate::output::{Output, Snapshot, is_same_file};
 use crate::report::{Code, visible};
-use crate::staves::notation::medium::{self, Medium};
-use crate::staves::notation::recognise::starts_as_midi;
+use crate::staves::notation::medium;
+use crate::staves::notation::recognise::has_only_notes;
 use crate::staves::notation::roll::{self, Roll};
 use crate::staves::{Notation, Score};
 
@@ -149,12 +149,15 @@ impl Destination<'_> {
         }
     }
 
-    /// MIDI, a picture or a sound holds more than its notes, unless it is just what would be written.
+    /// Only a file of bare notes, or one that is just what would be written, is ever replaced.
     fn check_nothing_is_lost(&self, score: &Score) -> Result<(), Error> {
         let Some(path) = self.path.filter(|_| self.replaces_input()) else { return Ok(()) };
-        let (old, mut plain) = (std::fs::read(path).map_err(Error::reading)?, Vec::new());
-        let is_binary = starts_as_midi(&old) || Medium::of(&old).is_some();
-        if !is_binary || score.write(Notation::Midi, &mut plain).is_ok() && plain == old {
+        let old = std::fs::read(path).map_err(Error::reading)?;
+        let is_own = |notation| {
+            let mut own = Vec::new();
+            score.write(notation, &mut own).is_ok() && own == old
+        };
+        if has_only_notes(&old) || is_own(Notation::Midi) || is_own(Notation::Abc) {
             return Ok(());
         }
         let message = "the input holds more than its notes, and that would be lost";

@@ -106,11 +106,26 @@ impl Parser {
     }
 
     /// Reads most cells of most columns, and leaves the rest to [`Self::read`].
+    #[inline(always)]
+    pub(crate) fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
+        self.read_quickly_into(text, |value| value)
+    }
+
+    /// The same, with the value given to `take`. That is inlined twice, which makes it much
+    /// shorter for a cell without a time.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn read_quickly(&mut self, text: &[u8]) -> Option<Value> {
-        let (first_year, (quick, rules)) = (self.quick_years?, self.reader.reader.quick(text)?);
-        quick.value(quick.read(text, rules)?, first_year)
+    pub fn read_quickly_into<T>(
+        &mut self,
+        text: &[u8],
+        take: impl FnOnce(Value) -> T,
+    ) -> Option<T> {
+        let (first_year, (templates, rules)) = (self.quick_years?, self.reader.reader.known(text)?);
+        let quick = templates.value().quick.as_ref()?;
+        match quick.has_clock() {
+            true => Some(take(quick.value(quick.read::<true>(text, rules)?, first_year)?)),
+            false => Some(take(quick.value(quick.read::<false>(text, rules)?, first_year)?)),
+        }
     }
 
     /// Where the 100 years start for its open years, if it reads cells of `format` in `order` by

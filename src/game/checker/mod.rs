@@ -93,6 +93,7 @@ fn is_lost<const W: usize>(
     lost: &mut HashSet<Set<W>>,
     budget: &Budget,
 ) -> Result<bool, Error> {
+    budget.take(0)?;
     let children = || taken.gaps().filter(|&gap| gap > 1).map(|gap| taken.with_multiples(gap));
     if children().any(|child| lost.contains(&child)) {
         return Ok(false);

@@ -9,7 +9,7 @@ use super::pick::Pick;
 use super::unreadable::{UNKNOWN, check_markup, check_media, has_at};
 use super::{ascii, midi, second_readings};
 use crate::report::{Code, size};
-use crate::source::{Line, LineBuf, Lines, encoding};
+use crate::source::{Line, LineBuf, Lines, encoding, typed_lines};
 use crate::staves::melody::Melody;
 use crate::{Error, limits};
 
@@ -194,7 +194,23 @@ impl<R: Read> Read for Rewindable<R> {
     }
 }
 
+/// Whether `file` surely holds nothing but notes and rests: no title, comment, lyrics or ornament.
+pub fn has_only_notes(file: &[u8]) -> bool {
+    let Ok(found) = recognise(file, None) else { return false };
+    let is_made_of = |text: &[u8], marks: &[u8]| {
+        text.iter()
+            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || marks.contains(byte))
+    };
+    typed_lines(file).all(|line| match (found.notation, line.text) {
+        (Readable::Ascii, _) => true,
+        (Readable::Abc(_), [b'X' | b'L' | b'K', b':', value @ ..]) => !value.contains(&b'%'),
+        (Readable::Abc(_), text) => is_made_of(text, b"ABCDEFGabcdefgz/,'^_=<>-|]"),
+        (Readable::List(_), text) => is_made_of(text, b"ABCDEFGabcdefgnr#:./,"),
+        (Readable::Midi | Readable::Medium(_), _) => false,
+    })
+}
+
 /// Whether a file that starts with `head` is MIDI, plain or wrapped in RIFF.
-pub fn starts_as_midi(head: &[u8]) -> bool {
+fn starts_as_midi(head: &[u8]) -> bool {
     head.starts_with(b"MThd") || head.starts_with(b"RIFF") && has_at(head, 8, "RMID")
 }

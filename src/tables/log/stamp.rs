@@ -59,6 +59,8 @@ pub struct Stamp {
     pub lacks_half: bool,
     /// The word after the time that gives its half of the day, if that is not `AM` or `PM`.
     pub foreign_half: Option<&'static Word>,
+    /// Whether the word for its half of the day is `Am`, which also starts a German sentence.
+    pub may_be_german: bool,
     /// Whether its hour is above 12, so that no such word can be meant.
     pub has_late_hour: bool,
     pub certainty: Certainty,
@@ -155,6 +157,9 @@ impl Finder<'_> {
                 let is_foreign = span.start() > clock.hour.span.start() && !is_english(word);
                 is_foreign.then(|| look_up_half(word))?
             }),
+            may_be_german: clock
+                .and_then(|clock| clock.meridiem)
+                .is_some_and(|(_, word)| &text[word.range()] == b"Am"),
             has_late_hour: clock.is_some_and(|clock| clock.hour.value > 12),
             lacks_half: whole.clock.is_some_and(|clock| {
                 clock.meridiem.is_none() && (1..=12).contains(&clock.hour.value)
@@ -290,6 +295,7 @@ fn in_format(text: &[u8], format: &GivenFormat) -> Option<Stamp> {
         has_unknown_half: false,
         lacks_half: false,
         foreign_half: None,
+        may_be_german: false,
         has_late_hour: false,
         certainty: Certainty::Clear,
         follower: Follower::of(&text[length..]),

@@ -112,7 +112,13 @@ fn earlier_ending(head: Chunk<'_>, found: &[&FirstDate]) -> Option<Ending> {
     let is_cut = |one: &&FirstDate| {
         matches!(rest(one), [b':', b'0'..=b'9', ..]) && one.stamp.precision == Precision::Second
     };
+    // A `Pm`, an hour above 12 or a mark after the word would show what `Am` is.
+    let is_unsure = |one: &&FirstDate| {
+        let Stamp { may_be_german, has_late_hour, follower, .. } = one.stamp;
+        may_be_german && !has_late_hour && !matches!(follower, Follower::Separator(_))
+    };
     if has_halves && !are_sure_halves(found)
+        || found.iter().all(is_unsure)
         || 10 * unknown >= found.len()
         || have_two_marks(found, rest)
         || have_halves_further_on(found, rest)

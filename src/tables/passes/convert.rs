@@ -122,11 +122,17 @@ impl Converter<'_> {
         let (mut out, mut count) = (std::mem::take(&mut self.out), 0);
         for cell in cells {
             if let Some(slot) = slots[cell.column as usize] {
-                // A cell that needs decoding has no known shape as it stands, and so is left.
-                let value = parsers[slot as usize].read_quickly(&raw[cell.range()]);
-                let (false, Some(value)) = (cell.is_escaped, value) else { break };
-                append(&mut out, &raw[copied..], cell.start as usize - copied);
-                target.write(&mut out, value);
+                // A cell that needs decoding is given as no text, and so is left.
+                let text = if cell.is_escaped { &[] } else { &raw[cell.range()] };
+                let written = parsers[slot as usize].read_quickly_into(
+                    text,
+                    #[inline(always)]
+                    |value| {
+                        append::<64>(&mut out, &raw[copied..], cell.start as usize - copied);
+                        target.write(&mut out, value);
+                    },
+                );
+                let Some(()) = written else { break };
                 copied = cell.end as usize;
             }
             count += 1;
@@ -143,7 +149,7 @@ impl Converter<'_> {
         let text = match change {
             Change::Date(value) => {
                 let before = out.len();
-                append(out, &chunk.raw[copied..], date.start - copied);
+                append::<64>(out, &chunk.raw[copied..], date.start - copied);
                 let start = out.len();
                 self.changes.rewriting.target.write(out, value);
                 let needs_care = |special: &[bool; 256]| {
@@ -180,11 +186,11 @@ fn encoded(chunk: Chunk<'_>, text: Vec<u8>) -> Result<Vec<u8>, Error> {
     }
 }
 
-/// Appends the first `length` of `bytes`.
+/// Appends the first `length` of `bytes`, which is seldom more than `USUAL`.
 #[inline(always)]
-pub(super) fn append(out: &mut Vec<u8>, bytes: &[u8], length: usize) {
+pub(super) fn append<const USUAL: usize>(out: &mut Vec<u8>, bytes: &[u8], length: usize) {
     // Copying a fixed length and cutting back is quicker than a call to `memcpy`.
-    match bytes.first_chunk::<64>() {
+    match bytes.first_chunk::<USUAL>() {
         Some(window) if length <= window.len() => {
             let end = out.len() + length;
             out.extend_from_slice(window);

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::changes::Rewriting;
 use super::chunks::{Buffers, ChunkReader, Worker};
 use super::convert::append;
-use super::gatherer::{Follower, Gatherer};
+use super::gatherer::{Converted, Follower, Gatherer};
 use crate::Error;
 use crate::dates::infer::{Column, Parser, Policy, Survey, Value};
 use crate::tables::container::{Cell, CellList, Chunk, Container, Need};
@@ -141,13 +141,20 @@ impl Follower for Text<'_> {
         self.parsers.get(column as usize)?.as_deref()
     }
 
-    fn take(&mut self, chunk: Chunk<'_>, cells: &[Cell], values: &[Option<Value>]) {
+    fn take(&mut self, chunk: Chunk<'_>, cells: &[Cell], Converted { texts, spans }: &Converted) {
         // As locals, they can stay in registers.
         let (mut out, mut copied) = (std::mem::take(&mut self.out), self.copied);
-        for (cell, value) in cells.iter().zip(values) {
-            let Some(value) = value.or_else(|| self.read(&chunk, cell)) else { continue };
-            append(&mut out, &chunk.raw[copied..], cell.start as usize - copied);
-            value.write(&mut out);
+        for (cell, &[start, end]) in cells.iter().zip(spans) {
+            let (rest, before) = (&chunk.raw[copied..], cell.start as usize - copied);
+            if start < end {
+                append::<64>(&mut out, rest, before);
+                append::<32>(&mut out, &texts[start as usize..], (end - start) as usize);
+            } else if let Some(value) = self.read(&chunk, cell) {
+                out.extend_from_slice(&rest[..before]);
+                value.write(&mut out);
+            } else {
+                continue;
+            }
             copied = cell.end as usize;
         }
         (self.out, self.copied) = (out, copied);

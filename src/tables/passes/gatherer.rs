@@ -6,7 +6,7 @@ use super::chains::{Chain, Chains};
 use super::chunks::Worker;
 use crate::Error;
 use crate::dates::cell::ast::Pieces;
-use crate::dates::infer::{Evidence, Options, Parser, Value, Witness};
+use crate::dates::infer::{Evidence, Options, Parser, Witness};
 use crate::tables::columns::FileColumn;
 use crate::tables::container::{Cell, CellList, Chunk, MOST_BREAKS, Need, NonDataRows};
 use crate::tables::table::Table;
@@ -74,8 +74,15 @@ pub(super) trait Follower {
     /// How it reads a column, if it does.
     fn parser(&self, column: u32) -> Option<&Parser>;
 
-    /// `values` has what its parsers would give for some of `cells`.
-    fn take(&mut self, chunk: Chunk<'_>, cells: &[Cell], values: &[Option<Value>]);
+    fn take(&mut self, chunk: Chunk<'_>, cells: &[Cell], converted: &Converted);
+}
+
+/// Some cells of a batch in ISO 8601, as a follower's parsers would read them.
+#[derive(Default)]
+pub(super) struct Converted {
+    pub texts: Vec<u8>,
+    /// By cell, where its text starts and ends. The two are equal if it has none.
+    pub spans: Vec<[u32; 2]>,
 }
 
 pub(super) struct Gatherer<'a> {
@@ -156,12 +163,12 @@ impl<'a> Gatherer<'a> {
         column: u32,
         mut cells: Chain<'_>,
         parser: Option<&Parser>,
-        values: &mut [Option<Value>],
+        converted: &mut Converted,
         non_data: &mut Vec<Cell>,
     ) {
         let (container, mut buffer) = (&*self.table.container, Vec::new());
         while let Some(evidence) = &mut self.gathered.evidence[column as usize]
-            && let Some(cell) = push_streak(evidence, chunk, &mut cells, parser, values)
+            && let Some(cell) = push_streak(evidence, chunk, &mut cells, parser, converted)
         {
             let text = chunk.text(cell, container, &mut buffer);
             let (mut has_pieces, mut is_non_data) = (false, false);
@@ -183,18 +190,19 @@ impl<'a> Gatherer<'a> {
         let starts_table = chunk.body > 0 && container.bodies()[chunk.body].start == chunk.offset;
         self.gathered.evidence.iter_mut().flatten().for_each(|own| own.interrupt(starts_table));
         let (mut chains, mut non_data) = (std::mem::take(&mut self.chains), Vec::new());
-        let mut values = Vec::new();
+        let mut converted = Converted::default();
         for batch in cells.chunks(BATCH) {
-            values.clear();
-            values.resize(if follower.is_some() { batch.len() } else { 0 }, None);
+            converted.texts.clear();
+            converted.spans.clear();
+            converted.spans.resize(batch.len(), [0; 2]);
             for (column, own) in chains.link(batch) {
                 if self.is_known.get(column as usize) != Some(&true) {
                     self.add_column(column, starts_table);
                 }
                 let parser = follower.as_ref().and_then(|follower| follower.parser(column));
-                self.count_column(chunk, column, own, parser, &mut values, &mut non_data);
+                self.count_column(chunk, column, own, parser, &mut converted, &mut non_data);
             }
-            follower.iter_mut().for_each(|follower| follower.take(chunk, batch, &values));
+            follower.iter_mut().for_each(|follower| follower.take(chunk, batch, &converted));
         }
         (self.cells.cells, self.chains) = (cells, chains);
 
@@ -223,7 +231,7 @@ fn push_streak(
     Chunk { raw, offset, .. }: Chunk<'_>,
     cells: &mut Chain<'_>,
     parser: Option<&Parser>,
-    values: &mut [Option<Value>],
+    converted: &mut Converted,
 ) -> Option<Cell> {
     // As a local, its place can stay in a register.
     let mut rest = cells.clone();
@@ -232,7 +240,17 @@ fn push_streak(
     let mut keyed =
         rest.by_ref().map(|(at, cell)| (text(cell), offset + u64::from(cell.start), (at, cell)));
     let first_year = |format, order| parser?.first_year_of(format, order);
-    let left = evidence.push_streak(&mut keyed, first_year, |(at, _), own| values[at] = Some(own));
+    let Converted { texts, spans } = converted;
+    let left = evidence.push_streak(
+        &mut keyed,
+        first_year,
+        #[inline(always)]
+        |(at, _), value| {
+            let start = texts.len();
+            value.write(texts);
+            spans[at] = [start as u32, texts.len() as u32];
+        },
+    );
     *cells = rest;
     left.map(|(.., (_, cell))| *cell)
 }

@@ -131,6 +131,19 @@ impl<'a> Tidy<'a> {
         *converted = out;
     }
 
+    /// Text is written in UTF-8, so a wrong guess of its encoding would change it.
+    pub fn on_encoding(&self) -> Option<Message> {
+        let store = &self.table.store;
+        (store.is_encoding_guessed && store.encoding() != encoding_rs::UTF_8).then_some(())?;
+        let text = format!("the text is read as {}, which is a guess", store.encoding().name());
+        let mut message = Message::new(Code::InputEncoding, &text);
+        message.set_help(
+            "check the letters and signs outside ASCII, or name the encoding with --encoding",
+        );
+        message.class = Class::Warning;
+        Some(message)
+    }
+
     /// What is left out, unless that is only blank lines.
     pub fn remark(&self) -> Result<Option<Message>, Error> {
         let (store, mut start) = (&self.table.store, 0);

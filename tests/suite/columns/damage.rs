@@ -144,7 +144,9 @@ fn slips_that_leave_valid_dates_get_a_warning() {
     let transposed = changed(|day| (day == date(2024, 1, 9)).then(|| date(2024, 9, 1)));
     let old_year = changed(|day| (day.month() == 1 && day.day() < 5).then(|| day - 1.year()));
     let week_year = changed(|day| (day.month() == 12 && day.day() > 29).then(|| day + 1.year()));
-    for table in [transposed, old_year, week_year] {
+    // Either year could be the slip.
+    let jump = table(&days(date(2023, 12, 28), 8), |_, day| day.strftime("%d/%m/2023").to_string());
+    for table in [transposed, old_year, week_year, jump] {
         assert_eq!(verdict("", &table), warning("out_of_line"));
     }
     let bare_year = changed(|day| (day.day() == 20).then(|| date(1905, 7, 15)));

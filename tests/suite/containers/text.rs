@@ -327,3 +327,10 @@ fn a_table_without_a_header_keeps_its_fields() {
         .map(|table| ("", table)),
     );
 }
+
+#[test]
+fn a_german_am_is_no_half_of_the_day() {
+    let log = "25/03/2021 10:30 Am Montag\n26/03/2021 12:15 Am Dienstag\n";
+    let run = unriddle("dates convert").stdin(log).finish();
+    assert_eq!(run.text(), "2021-03-25 10:30 Am Montag\n2021-03-26 12:15 Am Dienstag\n");
+}

@@ -14,6 +14,16 @@ fn tidy(flags: &str, file: impl AsRef<[u8]>) -> String {
 }
 
 #[test]
+fn an_encoding_that_is_guessed_is_named() {
+    let run = unriddle("dates convert --tidy").stdin(b"n,d\n\xA3 5,25.03.2021\n").finish();
+    assert!(
+        run.stderr.contains("input::encoding") && run.stderr.contains("a guess"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn a_banks_export_becomes_a_plain_table() {
     let export = b"Kontoauszug M\xE4rz;;;\r\nStand: 01.04.2021;;;\r\n\r\nDatum;Text;Betrag;\r\n\
         25.03.2021;\"M\xFCller; Sohn\";-4,50;\r\n 03.04.2021 ;\"sagt \"\"ja\"\"\"; 7 ;\r\n\

@@ -134,3 +134,13 @@ fn notes_that_start_like_a_certificate_are_not_replaced() {
     assert_eq!(ask(&folder, "4 6 --certificate c").0, 2);
     assert_eq!(fs::read_to_string(folder.path().join("c")).unwrap(), notes);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_answer_is_not_written_into_the_store() {
+    let folder = with_store(TWO_RECORDS);
+    let mut run =
+        unriddle("game moves --unbounded --outcome 16 38 --store s").in_folder(&folder).command;
+    run.stdout(File::options().append(true).open(folder.path().join("s")).unwrap());
+    assert_eq!((run.output().unwrap().status.code(), &*stored(&folder)), (Some(2), TWO_RECORDS));
+}

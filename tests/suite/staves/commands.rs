@@ -168,6 +168,25 @@ fn the_input_is_replaced_only_by_what_can_be_read_back() {
 }
 
 #[test]
+fn text_is_not_replaced_by_its_notes_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let staves = String::from_utf8(written("Hi", Notation::Ascii)).unwrap();
+    for (text, status) in [
+        ("X:1\nT:My song\nK:C\nA B\n", 2),
+        ("X:1\nK:C\nA B\nw: la la\n", 2),
+        ("X:1\nK:C\n\"Am\"A B\n", 2),
+        ("A B % slowly\n", 2),
+        ("X:1\r\nK:C\r\nA B |]\r\n", 0),
+        (&staves, 0),
+    ] {
+        fs::write(folder.path().join("a.abc"), text).unwrap();
+        let run = unriddle("staves convert a.abc -o a.abc").in_folder(&folder).finish();
+        let is_kept = fs::read_to_string(folder.path().join("a.abc")).unwrap() == text;
+        assert_eq!((run.status, is_kept), (status, status == 2), "{text}");
+    }
+}
+
+#[test]
 fn midi_is_not_replaced_by_its_notes_alone() {
     let folder = tempfile::tempdir().unwrap();
     let mut midi = written("Hi", Notation::Midi);

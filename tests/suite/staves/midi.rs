@@ -288,3 +288,11 @@ fn legato_never_lengthens_a_letter_that_has_a_neighbour() {
         }
     }
 }
+
+#[test]
+fn a_chord_whose_notes_start_a_few_ticks_apart_gets_its_warning() {
+    let notes = [note(72, 0, 479), note(74, 480, 959), note(72, 960, 1439), note(76, 970, 1439)];
+    let midi = file(0, 480, &[notes.concat()]);
+    let run = crate::support::unriddle("staves decode --scheme names").stdin(midi).finish();
+    assert!(run.stderr.contains("chord"), "{}", run.stderr);
+}

@@ -90,6 +90,21 @@ fn black_heads_without_stems_are_quarters() {
 }
 
 #[test]
+fn a_tremolo_stroke_is_no_flag() {
+    let tune = "A4:4 G4:4 F4:4 A4:4";
+    let mut picture = engraved(tune);
+    let [x, y, width, height] = place(&picture, 1);
+    for across in 0..width {
+        let top = y - 2 * height - across / 4;
+        (top..top + height * 2 / 5)
+            .for_each(|y| picture[(x + width / 2 - 1 + across, y)] = Luma([0]));
+    }
+    let png = saved(&picture, ImageFormat::Png);
+    assert_eq!(codes("notes", &png), (0, vec!["staves::doubtful".into()]));
+    assert_eq!(notes("", &png), notes("", tune));
+}
+
+#[test]
 fn written_messages_are_read_back_and_cracked() {
     let text = "MEET ME AT THE OLD BRIDGE\nBRING A TORCH\n";
     let png = unriddle("staves encode --to png").stdin(text).finish().stdout;

@@ -3,8 +3,14 @@
 //! That is most cells of a long column. What they share is looked up once.
 
 use super::Evidence;
+use super::group::Counter;
+use super::runs::Runs;
 use super::witness::PushedCells;
-use crate::dates::infer::{CellFormat, Order, Value};
+use crate::dates::infer::read::Template;
+use crate::dates::infer::read::quick::Quick;
+use crate::dates::infer::read::rules::Rules;
+use crate::dates::infer::read::shapes::Cursor;
+use crate::dates::infer::{CellFormat, Order, Time, Value};
 
 /// A cell's text, its row, and whatever its caller knows it by.
 type Keyed<'a, K> = (&'a [u8], u64, K);
@@ -20,36 +26,22 @@ impl Evidence {
         &mut self,
         cells: &mut impl Iterator<Item = Keyed<'a, K>>,
         first_year: impl FnOnce(CellFormat, Order) -> Option<i16>,
-        mut take: impl FnMut(K, Value),
+        take: impl FnMut(K, Value),
     ) -> Option<Keyed<'a, K>> {
         let (input, Self { reader, counts, runs, .. }) = (self.input, self);
-        let mut cell = cells.next()?;
-        let first = reader.quick(cell.0).filter(|_| runs.end_before(input, cell.1));
-        let Some((first, _)) = first else { return Some(cell) };
-        let (group, format_number) = (first.group, first.format.number());
-        let Some(mut counter) = counts.groups[group as usize].counter(first.order) else {
+        let cell = cells.next()?;
+        let known = reader.known(cell.0).filter(|_| runs.end_before(input, cell.1));
+        let Some((templates, rules)) = known else { return Some(cell) };
+        let Some(first) = &templates.value().quick else { return Some(cell) };
+        let Some(counter) = counts.groups[first.group as usize].counter(first.order) else {
             return Some(cell);
         };
         let first_year = first_year(first.format, first.order);
-        loop {
-            let (text, row, _) = cell;
-            let pushed = PushedCells { input, row, text, count: 1 };
-            let Some((quick, rules)) = reader.quick(text).filter(|own| own.0.group == group) else {
-                break;
-            };
-            let Some(read @ (fit, time)) = quick.read(text, rules) else { break };
-            let Some((orders, key)) = quick.orders(text, rules, fit) else { break };
-            let Some(()) = counter.add(fit, orders, pushed) else { break };
-            let minute = time.map_or(0, |time| time.minute_of_day());
-            if let Some(first_year) = first_year.filter(|_| quick.is_whole)
-                && let Some(value) = quick.value(read, first_year)
-            {
-                take(cell.2, value);
-            }
-            runs.push_next(pushed, format_number | key, minute);
-            cell = cells.next()?;
+        let streak = Streak { first, templates, rules, counter, runs, input, first_year };
+        match first.has_clock() {
+            true => streak.run::<true, K>(cell, cells, take),
+            false => streak.run::<false, K>(cell, cells, take),
         }
-        Some(cell)
     }
 
     /// Like [`Self::push`] for each of `texts`, in the rows from `first_row` on.
@@ -64,6 +56,47 @@ impl Evidence {
         while let Some((text, row, ())) = self.push_streak(&mut cells, |_, _| None, |(), _| {}) {
             self.push_any(text, row, 1, |_| false);
         }
+    }
+}
+
+/// What the cells of a streak share.
+struct Streak<'e> {
+    first: &'e Quick,
+    templates: Cursor<'e, Template>,
+    rules: &'e Rules,
+    counter: Counter<'e>,
+    runs: &'e mut Runs,
+    input: u32,
+    first_year: Option<i16>,
+}
+
+impl Streak<'_> {
+    #[inline(always)]
+    fn run<'a, const HAS_CLOCK: bool, K>(
+        self,
+        mut cell: Keyed<'a, K>,
+        cells: &mut impl Iterator<Item = Keyed<'a, K>>,
+        mut take: impl FnMut(K, Value),
+    ) -> Option<Keyed<'a, K>> {
+        let Self { first, mut templates, rules, mut counter, runs, input, first_year } = self;
+        let (group, format_number) = (first.group, first.format.number());
+        loop {
+            let (text, row, _) = cell;
+            let pushed = PushedCells { input, row, text, count: 1 };
+            let quick = templates.find(text).and_then(|template| template.quick.as_ref());
+            let Some(quick) = quick.filter(|own| own.group == group) else { break };
+            let Some(read @ (fit, time)) = quick.read::<HAS_CLOCK>(text, rules) else { break };
+            let Some((orders, key)) = quick.orders(text, rules, fit) else { break };
+            let Some(()) = counter.add(fit, orders, pushed) else { break };
+            if let Some(first_year) = first_year.filter(|_| quick.is_whole)
+                && let Some(value) = quick.value(read, first_year)
+            {
+                take(cell.2, value);
+            }
+            runs.push_next(pushed, format_number | key, time.map_or(0, Time::minute_of_day));
+            cell = cells.next()?;
+        }
+        Some(cell)
     }
 }
 

@@ -25,9 +25,13 @@ pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
         let gain = reading.of_dates.0 - model.sample.cost(&stretches::days(&runs, &taken)?).0;
         let (cell, meant) = (entries[first].witness(), runs[first][1]?.date());
         let dates = 1 + changed.count() as u64;
-        (gain > price * stretches as f64).then_some(Warning::OutOfLine { slip, cell, meant, dates })
+        let lead = gain - price * stretches as f64;
+        (lead > 0.0).then_some((lead, Warning::OutOfLine { slip, cell, meant, dates }))
     };
-    [Slip::Transposed, Slip::OldYear, Slip::WeekYear].into_iter().filter_map(find).collect()
+    // Both slips of the year explain a jump at New Year, from its two sides. Of equals, the last wins.
+    let of_years = [Slip::WeekYear, Slip::OldYear].into_iter().filter_map(&find);
+    let of_year = of_years.max_by_key(|(lead, _)| lead.round() as i64);
+    find(Slip::Transposed).into_iter().chain(of_year).map(|(_, warning)| warning).collect()
 }
 
 /// What was meant, if `day` can be such a slip.

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use super::field::long_number;
-use super::fit::{Fit, NO_YEAR, Rules};
+use super::fit::{Fit, NO_YEAR};
 use super::format::Spelling;
+use super::rules::Rules;
 use super::template::{Template, number_fault};
 use super::variant::{Numbers, Parts, Variant, serial_date};
 use crate::dates::cell::ast::{Cell, Form, Part, Pieces};
@@ -40,13 +41,12 @@ impl Template {
                 variant.nearest_fault(each, text, rules).or(whole(FaultKind::Number))
             }
             (Numbers::Parts(each), _) => {
-                let fault = match variant.nearest_fault(each, text, rules) {
-                    Some(fault) if !may_be_empty_date(text) => fault,
-                    nearest_fault => {
-                        let cell = cell::parse(text).ok().filter(|cell| !is_empty_date(cell))?;
-                        nearest_fault.unwrap_or_else(|| width_fault(&cell))
-                    }
-                };
+                if may_be_empty_date(text) {
+                    cell::parse(text).ok().filter(|cell| !is_empty_date(cell))?;
+                }
+                let fault = variant
+                    .nearest_fault(each, text, rules)
+                    .or_else(|| self.width_fault.clone())?;
                 let is_in_doubt =
                     !matches!(fault.kind, FaultKind::OutsideYears | FaultKind::NoSuchTime);
                 let is_other_order = is_in_doubt && self.fits_a_usual_order(text);
@@ -110,21 +110,6 @@ impl Variant {
         });
         // The kinds are in the order of the checks. Of equals, `max_by_key` takes the last.
         faults.rev().max_by_key(|fault| fault.kind)
-    }
-}
-
-fn width_fault(cell: &Cell) -> Fault {
-    let Form::Parts { parts, .. } = cell.form else {
-        return Fault::new(FaultKind::Number, cell.span.range());
-    };
-    let mut numbers =
-        parts.into_iter().filter(|part| !matches!(part, Part::Month(_))).map(Part::span);
-    match numbers.clone().find(|span| !matches!(span.len(), 1 | 2 | 4)) {
-        Some(span) => Fault::new(FaultKind::PartWidth, span.range()),
-        None => {
-            let lone_digit = numbers.next_back().filter(|span| span.len() == 1);
-            Fault::new(FaultKind::YearWidth, lone_digit.unwrap_or(cell.span).range())
-        }
     }
 }
 

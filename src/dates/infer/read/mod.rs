@@ -11,6 +11,7 @@ pub mod format;
 pub mod given;
 pub mod pattern;
 pub mod quick;
+pub mod rules;
 pub mod selection;
 #[doc(hidden)]
 pub mod shapes;
@@ -19,9 +20,8 @@ pub mod variant;
 
 use bstr::ByteSlice;
 
-use self::fit::Rules;
-use self::quick::Quick;
-use self::shapes::Shapes;
+use self::rules::Rules;
+use self::shapes::{Cursor, Shapes};
 pub use self::template::Template;
 use self::variant::Style;
 pub use self::variant::{Dated, Meaning, Variant};
@@ -116,10 +116,10 @@ impl Reader {
         Some(if translated.len() == text.len() { pieces } else { pieces.map(in_text) })
     }
 
-    /// The short way to read `text`, if its shape has been given one.
+    /// The templates that are known, starting at that of `text`.
     #[inline(always)]
-    pub fn quick(&mut self, text: &[u8]) -> Option<(&Quick, &Rules)> {
-        Some((self.shapes.known(text)?.quick.as_ref()?, &self.rules))
+    pub fn known(&mut self, text: &[u8]) -> Option<(Cursor<'_, Template>, &Rules)> {
+        Some((self.shapes.cursor(text)?, &self.rules))
     }
 
     /// `prepare` sees each template when it is made. A text that is plainly no date gets none.

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::clock::ClockFields;
 use super::field::Fields;
-use super::fit::{Fit, NO_YEAR, Rules};
+use super::fit::{Fit, NO_YEAR};
 use super::format::{CellFormat, Spelling};
+use super::rules::Rules;
 use super::variant::{Numbers, Parts, Variant};
 use crate::dates::infer::{Calendar, Options, Time, Value, Years};
 use crate::dates::order::{Order, Orders};
@@ -70,12 +71,24 @@ impl Quick {
         })
     }
 
-    /// The cell, if its date exists in every year and its time on every day.
     #[inline(always)]
-    pub fn read(&self, text: &[u8], rules: &Rules) -> Option<(Fit, Option<Time>)> {
-        let Some(clock) = &self.clock else {
+    pub fn has_clock(&self) -> bool {
+        self.clock.is_some()
+    }
+
+    /// The cell, if its date exists in every year, and it has a time that exists on every day or
+    /// else none. Code that knows which is much shorter.
+    #[inline(always)]
+    pub fn read<const HAS_CLOCK: bool>(
+        &self,
+        text: &[u8],
+        rules: &Rules,
+    ) -> Option<(Fit, Option<Time>)> {
+        (self.has_clock() == HAS_CLOCK).then_some(())?;
+        if !HAS_CLOCK {
             return Some((self.date(self.fields.read::<4>(text), rules)?, None));
-        };
+        }
+        let clock = self.clock.as_ref()?;
         let numbers @ [.., hour, minute, second, _] = self.fields.read::<7>(text);
         let time = clock.complete(text, [hour as u8, minute as u8, second as u8])?;
         (time.hour < 24 && time.second < 60).then_some((self.date(numbers, rules)?, Some(time)))
@@ -94,7 +107,12 @@ impl Quick {
     /// What [`Self::read`] gave, with an open year in the 100 years that start at `first_year`.
     #[inline(always)]
     pub fn value(&self, (fit, time): (Fit, Option<Time>), first_year: i16) -> Option<Value> {
-        let date = Some(fit.placed(first_year)).filter(|fit| fit.year <= Years::FOUR_DIGIT.last)?;
+        let date = match fit.is_open() {
+            true => {
+                Some(fit.placed(first_year)).filter(|fit| fit.year <= Years::FOUR_DIGIT.last)?
+            }
+            false => fit,
+        };
         Some(Value { date, time, is_month: self.is_month })
     }
 

@@ -59,6 +59,29 @@ impl<T> Entry<T> {
     }
 }
 
+/// Looks up the shapes of many texts, and tries the last one found first.
+pub struct Cursor<'a, T> {
+    shapes: &'a Shapes<T>,
+    entry: &'a Entry<T>,
+}
+
+impl<'a, T> Cursor<'a, T> {
+    /// The value of the last shape found.
+    #[inline(always)]
+    pub fn value(&self) -> &'a T {
+        &self.entry.value
+    }
+
+    #[inline(always)]
+    pub fn find(&mut self, text: &[u8]) -> Option<&'a T> {
+        let ends = ends(text)?;
+        if !self.entry.matches(text, ends) {
+            self.entry = &self.shapes.entries[self.shapes.look_up(text, ends)?];
+        }
+        Some(self.value())
+    }
+}
+
 impl<T> Default for Shapes<T> {
     fn default() -> Self {
         Self { entries: Vec::new(), by_hash: HashMap::default(), last: 0 }
@@ -75,15 +98,11 @@ impl<T> Shapes<T> {
         Some(self.last)
     }
 
+    /// Starts at the shape of `text`, if that is known.
     #[inline(always)]
-    pub fn known(&mut self, text: &[u8]) -> Option<&T> {
-        let ends = ends(text)?;
-        let mut entry = self.entries.get(self.last)?;
-        if !entry.matches(text, ends) {
-            self.last = self.look_up(text, ends)?;
-            entry = &self.entries[self.last];
-        }
-        Some(&entry.value)
+    pub fn cursor(&mut self, text: &[u8]) -> Option<Cursor<'_, T>> {
+        let index = self.find(text)?;
+        Some(Cursor { shapes: self, entry: &self.entries[index] })
     }
 
     #[inline(never)]

@@ -2,13 +2,14 @@
 
 use super::clock::ClockFields;
 use super::field::Field;
-use super::fit::{MINGUO_LAG, Rules};
+use super::fit::MINGUO_LAG;
 use super::format::{CellFormat, Spelling};
 use super::quick::Quick;
+use super::rules::Rules;
 use super::shapes::SHORTEST;
 use super::variant::{Numbers, Parts, Variant};
 use crate::dates::cell::ast::{Cell, Form, Part, Pieces};
-use crate::dates::cell::fault::FaultKind;
+use crate::dates::cell::fault::{Fault, FaultKind};
 use crate::dates::cell::{self, names::Word};
 use crate::dates::infer::{Calendar, Options, Years};
 use crate::dates::order::{Order, Orders};
@@ -23,6 +24,8 @@ pub struct Template {
     pub variants: Vec<Variant>,
     /// What is wrong with every cell of this shape, if there is no variant.
     pub fault: FaultKind,
+    /// What is wrong with every cell of this shape, if its widths fit no order.
+    pub(super) width_fault: Option<Fault>,
     /// How many bytes stand before the date and after it, such as `="` and `"`.
     pub margins: [u8; 2],
     /// The name of a zone, which stays after the converted date. It may be empty.
@@ -46,6 +49,7 @@ impl Template {
         let unread = |fault| Self {
             variants: Vec::new(),
             fault,
+            width_fault: None,
             margins: [0; 2],
             zone_name: Box::default(),
             pieces: None,
@@ -74,6 +78,7 @@ impl Template {
         Self {
             variants: variants(options),
             fault: number_fault(&cell),
+            width_fault: Some(width_fault(&cell)),
             margins: margins(&cell, text),
             zone_name: cell.zone_name.map(|name| text[name.range()].into()).unwrap_or_default(),
             pieces,
@@ -102,6 +107,21 @@ pub(super) fn number_fault(cell: &Cell) -> FaultKind {
             FaultKind::SerialNumber
         }
         _ => FaultKind::Number,
+    }
+}
+
+fn width_fault(cell: &Cell) -> Fault {
+    let Form::Parts { parts, .. } = cell.form else {
+        return Fault::new(FaultKind::Number, cell.span.range());
+    };
+    let mut numbers =
+        parts.into_iter().filter(|part| !matches!(part, Part::Month(_))).map(Part::span);
+    match numbers.clone().find(|span| !matches!(span.len(), 1 | 2 | 4)) {
+        Some(span) => Fault::new(FaultKind::PartWidth, span.range()),
+        None => {
+            let lone_digit = numbers.next_back().filter(|span| span.len() == 1);
+            Fault::new(FaultKind::YearWidth, lone_digit.unwrap_or(cell.span).range())
+        }
     }
 }
 

@@ -5,11 +5,10 @@ use jiff::civil::{Date, date};
 
 use super::clock::{ClockFields, can_leap};
 use super::field::{Field, long_number};
-use super::fit::{
-    ANY_CENTURY, Centuries, Fit, MINGUO_LAG, NO_YEAR, Rules, century_of, placed_year,
-};
+use super::fit::{ANY_CENTURY, Centuries, Fit, MINGUO_LAG, NO_YEAR, century_of, placed_year};
 use super::format::{CellFormat, Spelling};
 use super::given::read_dot_net;
+use super::rules::Rules;
 use crate::dates::infer::{Calendar, GivenFormat, Options, Serials, Time, Value, Years};
 use crate::dates::order::{Order, Orders};
 use crate::source::Span;

@@ -23,6 +23,9 @@ const MOST_LEGATO: f64 = 1.3;
 /// Notes that start within this part of the usual distance between notes make a chord.
 const TOGETHER: f64 = 0.08;
 
+/// So do notes that overlap, and start within so many sixteenths.
+const MOST_DELAY: f64 = 0.125;
+
 /// The tempos that are tried between one and its double.
 const TEMPOS: u32 = 48;
 
@@ -39,10 +42,23 @@ pub struct Fitted {
 }
 
 pub fn fit(played: &[Played]) -> Fitted {
+    let played = &with_chords_aligned(played);
     match without_fixed_gap(played) {
         Some(closed_up) => Fitted { is_estimated: true, ..fit_to_starts(&closed_up) },
         None => fit_to_starts(played),
     }
+}
+
+/// Some programs start the notes of a chord a few ticks apart.
+fn with_chords_aligned(played: &[Played]) -> Vec<Played> {
+    let mut aligned = played.to_vec();
+    for (at, pair) in (1..).zip(played.windows(2)) {
+        let delay = pair[1].start - pair[0].start;
+        if delay <= MOST_DELAY && pair[0].end.is_some_and(|end| end - pair[0].start > 4.0 * delay) {
+            aligned[at].start = aligned[at - 1].start;
+        }
+    }
+    aligned
 }
 
 /// Scripts often wait one short time after each note. The notes then sound for lengths in simple

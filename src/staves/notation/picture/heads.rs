@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::glyph::{Glyph, Head, Kind};
+use super::lengths::{FILLED, HOLLOW, Spot, Stem, Stemmed, head_of};
 use super::plane::{Area, Plane};
 use super::signs::dot_beside;
 use super::strip::{BOTTOM, FAINT, SPACE, Strip, TOP, px};
@@ -10,48 +11,11 @@ use super::strip::{BOTTOM, FAINT, SPACE, Strip, TOP, px};
 /// The part of the box of a head that is ink, at least.
 const LEAST_INK: f32 = 0.3;
 
-/// The lightest pixel in a head is at most the first if it is hollow, and at least the second if it
-/// is filled. Between them it is in doubt.
-const HOLLOW: u8 = 150;
-const FILLED: u8 = 180;
-
 /// From the centre of a head to the tip of its stem, at least.
 const SHORTEST_STEM: i32 = px(2.1);
 
-/// The spaces of a stem that two flags or beams cover, and three, at least.
-const TWO_FLAGS: f32 = 1.15;
-const THREE_FLAGS: f32 = 2.05;
-
-/// The least darkness of a flag.
-const FLAG_INK: u8 = 90;
-
 /// A filled head with less than this part of the usual ink is that of a grace note.
 const SMALL: f32 = 0.78;
-
-#[derive(Clone, Copy)]
-struct Spot {
-    x: i32,
-    y: i32,
-    /// The part of its box that is ink.
-    ink: f32,
-    /// The row of its centre, to a part of a pixel.
-    centre: f32,
-}
-
-#[derive(Clone, Copy)]
-struct Stem {
-    x: i32,
-    tip: i32,
-    /// From the head to the tip: -1 is up, and 1 is down.
-    direction: i32,
-}
-
-#[derive(Clone, Copy)]
-struct Stemmed {
-    spot: Spot,
-    stem: Stem,
-    lightest: u8,
-}
 
 /// The notes in `left`, which are then erased from it.
 pub fn take(left: &mut Plane, strip: &Strip) -> Vec<Glyph> {
@@ -314,76 +278,6 @@ fn stem_of(strip: &Strip, left: &Plane, spot: Spot, direction: i32) -> Option<St
 fn is_stacked(plane: &Plane, spot: Spot) -> bool {
     let ink = |y: i32| plane.mean(Area::around(spot.x, y, px(0.55), SPACE / 2 - 1));
     ink(spot.y - SPACE).max(ink(spot.y + SPACE)) > 0.85 * spot.ink
-}
-
-/// The length of a note. A pixel of each of its flags or beams is added to `flags`.
-fn head_of(strip: &Strip, note: Stemmed, flags: &mut Vec<(i32, i32)>) -> Head {
-    let sides = [1, -1].map(|side| count_flags(strip, note, side, flags));
-    let [fewest, count, most] = if sides[0][1] >= sides[1][1] { sides[0] } else { sides[1] };
-    let (halvings, other) = match note.lightest {
-        ..=HOLLOW if count == 0 => (1, 1),
-        ..FILLED if count == 0 && note.lightest < HOLLOW.midpoint(FILLED) => (1, 2),
-        ..FILLED if count == 0 => (2, 1),
-        // More flags than three are not counted.
-        _ if fewest == 3 => (5, 6),
-        _ => (2 + count, 2 + if most > count { most } else { fewest }),
-    };
-    Head { y: note.spot.centre, halvings, other_halvings: (other != halvings).then_some(other) }
-}
-
-/// The flags or beams in three columns along one `side` of a stem, from the fewest.
-fn count_flags(
-    strip: &Strip,
-    Stemmed { spot, stem, .. }: Stemmed,
-    side: i32,
-    flags: &mut Vec<(i32, i32)>,
-) -> [u32; 3] {
-    // Flags hang on the right, and start further from the tip than beams do.
-    let latest_start = if side > 0 { px(1.3) } else { px(0.5) };
-    let room = ((stem.tip - spot.y).abs() - px(0.75)).min(px(3.0));
-    let mut counts = [4, 5, 6].map(|by| {
-        let x = stem.x + side * by;
-        let row = |from_tip: i32| stem.tip - stem.direction * from_tip;
-        let mut ends: Option<(i32, i32)> = None;
-        for (first, last) in strip.glyphs.runs(x, (-3..room).map(row), FLAG_INK) {
-            let [first, last] = [first, last].map(|y| (stem.tip - y) * stem.direction);
-            // An accidental may stand close to the stem, but does not touch it.
-            let touches = |by: i32| {
-                (first - 4..=last)
-                    .any(|at| strip.glyphs.at(stem.x + side * by, row(at)) >= FLAG_INK)
-            };
-            if (ends.is_some() || touches(2) && touches(3))
-                && first <= ends.map_or(latest_start, |(_, end)| end + px(0.7))
-            {
-                flags.push((x, row(first.midpoint(last))));
-                ends = Some((ends.map_or(first, |ends| ends.0), last));
-            }
-        }
-        let Some((first, last)) = ends else { return 0 };
-        // In a small picture they blur into one, which is then too thick.
-        let covered = (last - first + 1) as f32 / SPACE as f32;
-        let by_thickness =
-            [0.25, TWO_FLAGS, THREE_FLAGS].into_iter().filter(|&it| covered >= it).count();
-        let gaps = dips((first..=last).map(|from_tip| strip.glyphs.at(x, row(from_tip))));
-        (by_thickness as u32).max(if covered >= 0.9 { gaps.min(1) + 1 } else { 0 })
-    });
-    counts.sort_unstable();
-    counts
-}
-
-/// How often `values` fall and rise again.
-fn dips(values: impl Iterator<Item = u8>) -> u32 {
-    const DEPTH: u8 = 50;
-    let (mut count, mut high, mut low) = (0, 0_u8, 0_u8);
-    for value in values {
-        if high - low >= DEPTH && value.saturating_sub(low) >= DEPTH {
-            (count, high, low) = (count + 1, value, value);
-        } else if value > high {
-            (high, low) = (value, value);
-        }
-        low = low.min(value);
-    }
-    count
 }
 
 /// A ring with thick sides, and little else around it. An accidental may have drawn `near` aside.

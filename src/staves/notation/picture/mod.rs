@@ -7,6 +7,7 @@
 mod file;
 mod glyph;
 mod heads;
+mod lengths;
 mod notes;
 mod overlay;
 mod plane;
