@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -105,7 +105,7 @@ def copy(table: Path, out: Path) -> None:
         shutil.copyfileobj(source, target, 128 << 10)
 
 
-def best_times(jobs: dict[str, Callable[[Path], None]], folder: Path) -> dict[str, float]:
+def best_times(jobs: Mapping[str, Callable[[Path], object]], folder: Path) -> dict[str, float]:
     """Each job writes to the path in `folder` that has its name."""
     best = dict.fromkeys(jobs, float("inf"))
     for _ in range(ROUNDS):
@@ -140,8 +140,9 @@ def many_files(folder: Path) -> dict[str, float]:
     for n in range(1000):
         write(folder / "many" / f"{n}.csv", KINDS["orders"], range(1000))
     write(folder / "one.csv", KINDS["orders"], range(1000 * 1000))
-    jobs: dict[str, Callable[[Path], None]] = {
+    jobs: dict[str, Callable[[Path], object]] = {
         "unriddle": lambda out: unriddle(folder / "many", "--out-dir", out),
+        "a copy": lambda out: subprocess.run(["cp", "-r", folder / "many", out], check=True),
         "one file": lambda out: unriddle(folder / "one.csv", "-o", out),
     }
     return best_times(jobs, folder)

@@ -64,7 +64,6 @@ fn runs(mut mask: u64) -> impl Iterator<Item = (u64, u32)> {
 
 /// Code to be compiled once for each kind of processor.
 pub trait Kernel {
-    /// What it gives.
     type Output;
 
     /// Only what is inlined into this gets the processor's vector instructions, so it and the
@@ -75,7 +74,7 @@ pub trait Kernel {
 /// A kind of processor that the running one belongs to.
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
-    /// Any.
+    /// One of which nothing special is used.
     Portable,
     /// One with AVX2 and BMI2.
     #[cfg(target_arch = "x86_64")]

@@ -1,5 +1,6 @@
 //! A column as text, cell by cell. A null is the empty text, and a number is written out.
 
+use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
@@ -142,17 +143,12 @@ impl Cells {
                 Values::Numbers(_) | Values::Nulls => {}
             }
         }
-        let (mut cursor, mut joined) = (self.cursor(), String::new());
-        let lengths = Vec::from_iter(rows.map(|row| {
-            joined.push_str(cursor.read(row));
-            cursor.text().len()
+        let mut cursor = self.cursor();
+        let texts = Vec::from_iter(rows.map(|row| {
+            cursor.read(row);
+            cursor.text.map_or_else(|| Cow::from(cursor.number.clone()), Cow::from)
         }));
-        let mut rest = &joined[..];
-        visit(&Vec::from_iter(lengths.into_iter().map(|length| {
-            let own;
-            (own, rest) = rest.split_at(length);
-            own
-        })))
+        visit(&Vec::from_iter(texts.iter().map(Cow::as_ref)))
     }
 
     pub fn cursor(&self) -> Cursor<'_> {

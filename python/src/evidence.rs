@@ -79,7 +79,9 @@ impl Evidence {
             numbered.sort_unstable();
             let mut all = infer::Evidence::new(self.0.options().clone());
             all.forget_row_order();
-            numbered.into_iter().for_each(|(number, row)| all.push(cursor.read(row), number));
+            for same in numbered.chunk_by(|a, b| a.0 == b.0) {
+                all.push_n(cursor.read(same[0].1), same[0].0, same.len() as u64);
+            }
             all.merge(&self.0).map_err(value_error)?;
             Ok(Self(all))
         })

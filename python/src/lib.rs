@@ -8,6 +8,7 @@ mod evidence;
 mod file;
 mod findings;
 mod notes;
+mod repeats;
 mod survey;
 mod workers;
 

@@ -18,6 +18,7 @@ use self::target::{Container, Loss, SECONDS_A_DAY, Unit};
 pub use self::target::{Target, python_date};
 use crate::cells::Cells;
 use crate::notes::Witness;
+use crate::repeats::Repeats;
 use crate::workers;
 
 pub struct Conversion<'a> {
@@ -155,10 +156,17 @@ impl Conversion<'_> {
             tally.add_offset(value.time().and_then(Time::offset));
             convert(value).map_err(|loss| tally.add_loss(loss, row, text)).ok()
         }
-        let state = |out| (self.parser.clone(), Tally::default(), out);
+        // A year column or a switch of order can make two dates of one text.
+        let varies = self.years.is_some() || !self.options.switches.is_empty();
+        let repeats = || Repeats::for_rows(if varies { 0 } else { rows });
+        let state = |out| (self.parser.clone(), Tally::default(), repeats(), out);
         let states = values.chunks_mut(share).map(state);
-        let shares =
-            workers::for_blocks(py, rows, share, states, |(parser, tally, out), block| {
+        let shares = workers::for_blocks(
+            py,
+            rows,
+            share,
+            states,
+            |(parser, tally, repeats, out), block| {
                 self.cells.with_texts(block.clone(), |texts| {
                     for ((slot, text), row) in
                         out[block.start % share..].iter_mut().zip(texts).zip(block)
@@ -169,7 +177,7 @@ impl Conversion<'_> {
                             |value| store(&convert, tally, value, row, text),
                         );
                         let converted = quick.unwrap_or_else(|| {
-                            let value = self.read(parser, tally, row, text)?;
+                            let value = self.read(parser, tally, repeats, row, text)?;
                             store(&convert, tally, value, row, text)
                         });
                         *slot = converted.unwrap_or_else(|| {
@@ -178,7 +186,8 @@ impl Conversion<'_> {
                         });
                     }
                 });
-            })?;
+            },
+        )?;
         let tally = shares.into_iter().map(|state| state.1).fold(Tally::default(), Tally::and);
         Ok((values, tally))
     }
@@ -189,13 +198,21 @@ impl Conversion<'_> {
         &self,
         parser: &mut Parser,
         tally: &mut Tally,
+        repeats: &mut Repeats<Value>,
         row: usize,
         text: &str,
     ) -> Option<Value> {
+        let key = repeats.key(text);
+        if let Some(known) = repeats.get(key) {
+            return Some(*known);
+        }
         let mut years = self.years.map(Cells::cursor);
         parser.seek(row as u64);
         match parser.parse_with_year(text, years.as_mut().map_or("", |years| years.read(row))) {
-            Ok(Some(value)) => return Some(value),
+            Ok(Some(value)) => {
+                repeats.insert(key, value);
+                return Some(value);
+            }
             Ok(None) => tally.add_missing(row, text),
             Err(fault) => tally.add_invalid(&fault, self.options, row, text),
         }

@@ -76,10 +76,8 @@ pub fn look_up(word: &str) -> Option<&'static Word> {
     let mut buffer = [0; 32];
     match buffer.get_mut(..word.len()).filter(|_| word.is_ascii()) {
         Some(lower) => {
-            lower
-                .iter_mut()
-                .zip(word.bytes())
-                .for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
+            lower.copy_from_slice(word.as_bytes());
+            lower.make_ascii_lowercase();
             WORDS.get(str::from_utf8(lower).ok()?)
         }
         None => WORDS.get(&folded(word)),

@@ -194,7 +194,7 @@ impl<R: Read> Read for Rewindable<R> {
     }
 }
 
-/// Whether `file` surely holds nothing but notes and rests: no title, comment, lyrics or ornament.
+/// Whether `file`, which reads without an error, has no title, comment, lyrics or ornament.
 pub fn has_only_notes(file: &[u8]) -> bool {
     let Ok(found) = recognise(file, None) else { return false };
     let is_made_of = |text: &[u8], marks: &[u8]| {

@@ -69,7 +69,7 @@ impl Gathered {
 /// Cells are counted so many at a time, column by column. That many stay in the nearest cache.
 const BATCH: usize = 512;
 
-/// Is shown the cells once they are counted.
+/// Lends its parsers while cells are counted, and is then given the cells with what those read.
 pub(super) trait Follower {
     /// How it reads a column, if it does.
     fn parser(&self, column: u32) -> Option<&Parser>;
@@ -156,7 +156,7 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// Counts the `cells` of one `column`, and notes those that stand in rows of `non_data`.
+    /// Counts the `cells` of one `column`, but adds those in rows that are no data to `non_data`.
     fn count_column(
         &mut self,
         chunk: Chunk<'_>,
@@ -202,7 +202,9 @@ impl<'a> Gatherer<'a> {
                 let parser = follower.as_ref().and_then(|follower| follower.parser(column));
                 self.count_column(chunk, column, own, parser, &mut converted, &mut non_data);
             }
-            follower.iter_mut().for_each(|follower| follower.take(chunk, batch, &converted));
+            if let Some(follower) = &mut follower {
+                follower.take(chunk, batch, &converted);
+            }
         }
         (self.cells.cells, self.chains) = (cells, chains);
 

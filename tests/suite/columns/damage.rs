@@ -213,3 +213,12 @@ fn neither_a_misspelt_name_nor_a_switch_silences_a_neighbour() {
     assert_eq!(verdict("--order mdy", &rows), stop("neighbour"));
     assert_eq!(verdict("--order mdy --switch-at 11", &rows), stop("neighbour"));
 }
+
+#[test]
+fn a_given_order_makes_no_dates_of_codes() {
+    let table = "d,x\n25/03/2021,03-25-5021\n26/03/2021,04-17-6310\n27/03/2021,11-19-4482\n";
+    for table in [table, &table.replace("03-25-5021", "03-04-2021")] {
+        let converted = unriddle("dates convert --order dmy").stdin(table).finish().text();
+        assert!(converted.ends_with("2021-03-27,11-19-4482\n"), "{converted}");
+    }
+}

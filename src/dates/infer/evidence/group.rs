@@ -261,7 +261,8 @@ impl GroupCounts {
     }
 }
 
-/// Counts cells of a known shape in a group with one order left. They must follow all others.
+/// Counts cells of a known shape in a group with one order left. They must follow all
+/// earlier cells, as it does not check whether one is a better witness.
 pub struct Counter<'a> {
     tallies: &'a mut [Option<Cells>],
     reading: &'a mut OrderCounts,

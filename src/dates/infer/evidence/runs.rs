@@ -74,13 +74,13 @@ impl Default for Runs {
 
 impl Runs {
     pub fn push(&mut self, pushed: PushedCells<'_>, date: u32, last_minute: u16) {
-        self.is_sorted &= self.open == date || self.end_before(pushed.input, pushed.row);
+        self.is_sorted &= self.open == date || self.all_precede(pushed.input, pushed.row);
         self.push_next(pushed, date, last_minute);
     }
 
-    /// Whether a cell at this place follows all that have come.
+    /// Whether they came in order, and all start before this place.
     #[inline(always)]
-    pub fn end_before(&self, input: u32, row: u64) -> bool {
+    pub fn all_precede(&self, input: u32, row: u64) -> bool {
         self.is_sorted && self.runs.last().is_none_or(|last| last.place() < (input, row))
     }
 
@@ -115,7 +115,7 @@ impl Runs {
     }
 
     pub fn add(&mut self, run: Run, text: &[u8]) {
-        self.is_sorted = self.end_before(run.input, run.row);
+        self.is_sorted = self.all_precede(run.input, run.row);
         self.append(run, text);
     }
 
@@ -152,7 +152,7 @@ impl Runs {
                 true => self.thin_out(end),
                 false => {
                     *self = Self { open: self.open, ..self.merged(&Self::default()) };
-                    self.is_sorted = self.end_before(input, row);
+                    self.is_sorted = self.all_precede(input, row);
                 }
             }
         }

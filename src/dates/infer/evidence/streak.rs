@@ -30,7 +30,7 @@ impl Evidence {
     ) -> Option<Keyed<'a, K>> {
         let (input, Self { reader, counts, runs, .. }) = (self.input, self);
         let cell = cells.next()?;
-        let known = reader.known(cell.0).filter(|_| runs.end_before(input, cell.1));
+        let known = reader.known(cell.0).filter(|_| runs.all_precede(input, cell.1));
         let Some((templates, rules)) = known else { return Some(cell) };
         let Some(first) = &templates.value().quick else { return Some(cell) };
         let Some(counter) = counts.groups[first.group as usize].counter(first.order) else {
@@ -103,7 +103,7 @@ impl Streak<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dates::infer::{Options, Policy, Swaps};
+    use crate::dates::infer::{Calendar, Options, Policy, Swaps};
 
     const PATTERNS: [&str; 8] = [
         "%d/%m/%Y",
@@ -115,6 +115,34 @@ mod tests {
         "%FT%T%.3f+05:30",
         "%d %b %Y",
     ];
+
+    #[test]
+    fn streaks_count_mixed_cells_and_rows_in_any_order_as_single_cells_do() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for calendar in [None, Some(Calendar::Buddhist), Some(Calendar::Minguo)] {
+            let options = Options { calendar, ..Options::new(2026) };
+            let (mut quick, mut general) = (Evidence::new(options.clone()), Evidence::new(options));
+            for first_row in [0, 2000, 4000, 1000, 5000] {
+                let cell = |_| {
+                    let (day, month, year) =
+                        (random.u8(1..32), random.u8(1..13), random.u16(2400..2600));
+                    match random.u8(..20) {
+                        0 => format!("{}-{month:02}-{day:02}", year - 543),
+                        1 => format!("{}.{month}.{day}", year - 2400),
+                        2..6 => format!("{day}/{month}/{year} {}:30", random.u8(..26)),
+                        _ => format!("{day}/{month}/{year}"),
+                    }
+                };
+                let texts = Vec::from_iter((0..900).map(cell));
+                quick.push_all(&Vec::from_iter(texts.iter().map(String::as_str)), first_row);
+                general.interrupt(false);
+                for (row, text) in (first_row..).zip(&texts) {
+                    general.push_any(text.as_bytes(), row, 1, |_| false);
+                }
+            }
+            assert!(quick.to_bytes() == general.to_bytes(), "{calendar:?}");
+        }
+    }
 
     #[test]
     fn the_short_way_counts_and_reads_as_the_general_one() {

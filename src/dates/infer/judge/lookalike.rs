@@ -143,9 +143,9 @@ impl Contents<'_> {
         let is_with = |gap| groups().all(|group| group.format.spelling == Spelling::Separated(gap));
         let is_year_first = groups().all(|group| group.format.evident_order.is_some());
         let sample = LazyCell::new(self.dates);
-        if self.groups.iter().any(|group| may_have_far_years(group))
-            && has_implausible_years(&sample)
-        {
+        let may_be_far = self.groups.iter().any(|group| may_have_far_years(group))
+            || self.invalid.iter().any(InvalidCounts::is_excluded);
+        if may_be_far && has_implausible_years(&sample) {
             return Some(Reason::ImplausibleYears);
         }
         let is_iso =

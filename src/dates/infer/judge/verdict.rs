@@ -106,7 +106,7 @@ fn check_years(
     let sampled = model.sample.entries.iter().filter_map(|entry| {
         let order =
             Some(best.orders[entry.group]).filter(|&order| entry.dated.orders.contains(order))?;
-        Some((entry.dated.fit(order), entry as &dyn years::Cell))
+        Some((entry.dated.fit(order), entry as &dyn years::HasWitness))
     });
     // The earliest date and the latest may stand among the rows that were not kept.
     let extents = column
@@ -115,7 +115,7 @@ fn check_years(
         .zip(&best.orders)
         .filter_map(|(group, &order)| group.counts.reading(order));
     let ends = extents.flat_map(|own| own.extent.known.iter().flatten());
-    let ends = ends.map(|(fit, cell)| (*fit, cell as &dyn years::Cell));
+    let ends = ends.map(|(fit, cell)| (*fit, cell as &dyn years::HasWitness));
     let mut all = Vec::with_capacity(model.sample.entries.len() + 2 * groups.len());
     all.extend(sampled.chain(ends).filter(|(fit, _)| !fit.is_open() && !fit.is_placeholder()));
     // Plain numbers sort several times as fast as the pairs would.

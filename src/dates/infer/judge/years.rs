@@ -27,20 +27,20 @@ const NAMED: [(&str, &str); 3] = [
 const FAR: i16 = 10;
 
 /// A date whose century is known, and its cell.
-pub type Dated<'a> = (Fit, &'a dyn Cell);
+pub type Dated<'a> = (Fit, &'a dyn HasWitness);
 
 /// Few cells become a [`Witness`], which allocates.
-pub trait Cell {
+pub trait HasWitness {
     fn witness(&self) -> Witness;
 }
 
-impl Cell for Witness {
+impl HasWitness for Witness {
     fn witness(&self) -> Witness {
         self.clone()
     }
 }
 
-impl Cell for Entry<'_> {
+impl HasWitness for Entry<'_> {
     fn witness(&self) -> Witness {
         Entry::witness(self)
     }

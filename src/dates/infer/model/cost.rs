@@ -89,8 +89,8 @@ pub fn age(first: f64, last: f64, is_birth: bool) -> f64 {
     of_last + ((last - first) / 20.0).min(5.0)
 }
 
-/// Whether `days` run one way, and never by more than a week. Exchanging a day and a month moves a
-/// date by at least 27 days, so no stretch of such a series runs more smoothly for it.
+/// Whether `days` run one way, and never by more than a week. Exchanging a day and a month, or
+/// changing a year, moves a date by at least 27 days. So neither can smooth such a series.
 pub fn is_smooth(days: &[Day]) -> bool {
     let steps = || days.windows(2).map(|pair| pair[1].days_after(pair[0]));
     [0..=7, -7..=0].iter().any(|allowed| steps().all(|step| allowed.contains(&step)))
@@ -251,9 +251,10 @@ pub fn draws(days: &[Day]) -> (f64, f64) {
     let count = distinct as f64;
     let any_trust = |trusts: [f64; 3], cost: &dyn Fn(f64) -> f64| cheapest(&trusts.map(cost)) + 1.1;
     // A date that has come once may well come again.
-    let repeats = any_trust([3.0, 60.0, 3000.0], &|trust| {
-        rising(trust, days.len()) - count * trust.ln() - repeats
-    });
+    let of_repeats = |trust: f64| rising(trust, days.len()) - count * trust.ln() - repeats;
+    // Among many thousands, even the greatest of those trusts expects most dates to be repeats.
+    let seldom = of_repeats((20.0 * days.len() as f64).max(3000.0)) + 1.1;
+    let repeats = any_trust([3.0, 60.0, 3000.0], &of_repeats).min(seldom);
     let [width, months] = [last.days_after(first), last.month_number() - first.month_number()]
         .map(|span| f64::from(span + 1) * (1.0 + 1.0 / count));
     let evenly = |width: f64| rising(width - count + 1.0, distinct) - width.ln();

@@ -154,6 +154,7 @@ impl<'a> Weighing<'a> {
                     })
                     .sum::<f64>()
                 + self.parting_at_day_12(is_in_spreadsheet);
+            // Unless a repair is asked for, which has no floor, the caller takes off that price.
             (lead - SWAP > self.floor).then_some(())?;
             let damage = self.describe(DamageKind::Swapped, &meant)?;
             Some(Rival { lead: lead - chance_gain(&damage), damage, swapped })
@@ -370,7 +371,7 @@ pub fn chance_gain(damage: &Damage) -> f64 {
 
 fn present(days: &[Option<Day>]) -> Vec<Day> {
     let mut present = Vec::with_capacity(days.len());
-    days.iter().flatten().for_each(|&day| present.push(day));
+    present.extend(days.iter().flatten());
     present
 }
 

@@ -77,7 +77,7 @@ impl Model<'_> {
 
     pub fn days(&self, reading: &Reading) -> Vec<Day> {
         let mut days = Vec::with_capacity(self.sample.entries.len());
-        self.entries().filter_map(|entry| reading.day(entry)).for_each(|day| days.push(day));
+        days.extend(self.entries().filter_map(|entry| reading.day(entry)));
         days
     }
 

@@ -29,7 +29,7 @@ pub struct Entry<'a> {
     pub style: Style,
     /// Whether rows from another source may well start here.
     pub is_seam: bool,
-    /// Whether it is one in every order that fits it.
+    /// Whether every order that fits it gives a date such as 9999-12-31.
     pub is_placeholder: bool,
     /// The minute of the day in its first cell and in its last.
     minutes: [u16; 2],

@@ -19,19 +19,23 @@ pub fn find(model: &Model<'_>, reading: &Reading) -> Vec<Warning> {
     let find = |slip: Slip| {
         let runs: Vec<Ways> = days.iter().map(|&day| [Some(day), corrected(slip, day)]).collect();
         let taken = stretches::propose(&runs, 0.5, |_| price / 2.0);
-        let mut changed = (0..runs.len()).filter(|&at| taken[at] && differs(&runs[at]));
-        let first = changed.next()?;
+        let changed = Vec::from_iter((0..runs.len()).filter(|&at| taken[at] && differs(&runs[at])));
+        let first = *changed.first()?;
         let stretches = taken.chunk_by(|a, b| a == b).filter(|same| same[0]).count();
         let gain = reading.of_dates.0 - model.sample.cost(&stretches::days(&runs, &taken)?).0;
         let (cell, meant) = (entries[first].witness(), runs[first][1]?.date());
-        let dates = 1 + changed.count() as u64;
-        let lead = gain - price * stretches as f64;
-        (lead > 0.0).then_some((lead, Warning::OutOfLine { slip, cell, meant, dates }))
+        let warning = Warning::OutOfLine { slip, cell, meant, dates: changed.len() as u64 };
+        (gain > price * stretches as f64).then_some((changed, warning))
     };
-    // Both slips of the year explain a jump at New Year, from its two sides. Of equals, the last wins.
-    let of_years = [Slip::WeekYear, Slip::OldYear].into_iter().filter_map(&find);
-    let of_year = of_years.max_by_key(|(lead, _)| lead.round() as i64);
-    find(Slip::Transposed).into_iter().chain(of_year).map(|(_, warning)| warning).collect()
+    let [transposed, old_year, week_year] =
+        [Slip::Transposed, Slip::OldYear, Slip::WeekYear].map(find);
+    // A jump at New Year can be put right from either side, and the old year is the commoner slip.
+    let is_apart = |(december, _): &(Vec<usize>, Warning)| {
+        let january = old_year.as_ref().map_or(&[][..], |(changed, _)| changed);
+        december.iter().all(|at| january.binary_search(&(at + 1)).is_err())
+    };
+    let week_year = week_year.filter(is_apart);
+    [transposed, old_year, week_year].into_iter().flatten().map(|(_, warning)| warning).collect()
 }
 
 /// What was meant, if `day` can be such a slip.

@@ -27,7 +27,7 @@ pub struct Quick {
     /// The years that stand for themselves.
     plain_years: Range<u16>,
     clock: Option<ClockFields>,
-    /// Its own order, and that with the order that exchanges day and month, if that is a candidate.
+    /// Which of `order` and its exchange of day and month fit a day above 12, and a day up to 12.
     orders: [Orders; 2],
     /// The other candidates. A year of four digits leaves none.
     others: Vec<Parts>,
@@ -76,8 +76,8 @@ impl Quick {
         self.clock.is_some()
     }
 
-    /// The cell, if its date exists in every year, and it has a time that exists on every day or
-    /// else none. Code that knows which is much shorter.
+    /// The cell, if its date exists in every year and its time on every day. It is `None` too unless
+    /// `HAS_CLOCK` is [`Self::has_clock`]; as a constant, that spares a plain date the code for times.
     #[inline(always)]
     pub fn read<const HAS_CLOCK: bool>(
         &self,
