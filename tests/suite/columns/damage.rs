@@ -222,3 +222,15 @@ fn a_given_order_makes_no_dates_of_codes() {
         assert!(converted.ends_with("2021-03-27,11-19-4482\n"), "{converted}");
     }
 }
+
+#[test]
+fn a_swapped_part_is_seen_in_the_middle_of_a_long_table_that_repeats_its_dates() {
+    for (pattern, swapped) in [(DMY, MDY), (MDY, DMY), ("%F", "%Y-%d-%m")] {
+        let dates = days(date(2021, 1, 1), 365).repeat(40);
+        assert_eq!(verdict("", &written(&dates, |_, _| pattern)), (0, vec![]));
+        let is_swapped = |row: usize, day: Date| row / 365 == 20 && day.day() <= 12;
+        let table =
+            written(&dates, |row, day| if is_swapped(row, day) { swapped } else { pattern });
+        assert_eq!(verdict("", &table).0, 3, "{pattern}");
+    }
+}

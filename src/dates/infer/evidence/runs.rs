@@ -1,5 +1,6 @@
 //! The cells of a column that the model weighs: all those near its two ends, and between them the
-//! first of each date. Which those are does not depend on how the rows were shared out.
+//! first of each date and of each [swappable step](Run::swappable_step). Which those are does not
+//! depend on the order in which parts are merged.
 
 use std::borrow::Cow;
 
@@ -17,13 +18,48 @@ pub struct Run {
     pub date: u32,
     /// The minute of the day in its last cell.
     pub last_minute: u16,
-    /// Whether another table starts here.
-    pub starts_table: bool,
+    pub start: Start,
     /// The length of its first cell's text.
     pub length: u8,
 }
 
+/// What stands before a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Start {
+    /// The run before it in the list.
+    Follows,
+    /// Rows that are not known.
+    #[default]
+    AfterGap,
+    /// Another table.
+    Table,
+}
+
+/// Bits for the dates of 64 years: as dates, and as the ends of the two kinds of swappable step.
+const SEEN_WORDS: usize = 3 << 10;
+
 impl Run {
+    /// The number of its date among the bits that are seen.
+    #[inline(always)]
+    fn date_bit(self) -> usize {
+        self.date as usize & 0xFFFF
+    }
+
+    /// The same for the step from the run `before`, if that changes just the day or just the month,
+    /// and all are at most 12. A swapped part of a file may repeat every date, but not such steps.
+    #[inline(always)]
+    fn swappable_step(self, before: Self) -> Option<usize> {
+        let is_low = |date: u32| date & 31 <= 12 && date >> 5 & 31 <= 12;
+        let kind = match self.date ^ before.date {
+            1024.. => return None,
+            ..32 => 1,
+            change if change & 31 == 0 => 2,
+            _ => return None,
+        };
+        (self.start == Start::Follows && is_low(self.date) && is_low(before.date))
+            .then(|| kind << 16 | self.date_bit())
+    }
+
     pub fn witness(self, text: &[u8]) -> Witness {
         PushedCells { input: self.input, row: self.row, text, count: 1 }.witness()
     }
@@ -43,12 +79,13 @@ pub struct Runs {
     pub most: usize,
     /// How many runs, and bytes of their texts, are kept whatever follows.
     settled: (usize, usize),
-    /// A bit for the date of each of those.
+    /// A bit for each date and each swappable step among those.
     seen: Vec<u64>,
     /// The date of the last run, if the next cell may join it, and else 0.
     open: u32,
     is_sorted: bool,
-    starts_table: bool,
+    /// That of the next run.
+    start: Start,
     /// Whether runs between the two ends were dropped.
     pub has_gap: bool,
     /// Whether the rows' numbers say nothing about their order.
@@ -65,7 +102,7 @@ impl Default for Runs {
             seen: Vec::new(),
             open: 0,
             is_sorted: true,
-            starts_table: false,
+            start: Start::AfterGap,
             has_gap: false,
             is_unordered: false,
         }
@@ -95,8 +132,8 @@ impl Runs {
             return;
         }
         let PushedCells { input, row, text, .. } = pushed;
-        let starts_table = std::mem::take(&mut self.starts_table);
-        self.append(Run { input, row, rows, date, last_minute, starts_table, length: 0 }, text);
+        let start = std::mem::replace(&mut self.start, Start::Follows);
+        self.append(Run { input, row, rows, date, last_minute, start, length: 0 }, text);
     }
 
     /// Frees what only pushing more cells would need.
@@ -111,7 +148,7 @@ impl Runs {
     /// Makes the next cell start a run, as other rows may stand before it.
     pub fn interrupt(&mut self, starts_table: bool) {
         self.open = 0;
-        self.starts_table |= starts_table;
+        self.start = self.start.max(if starts_table { Start::Table } else { Start::AfterGap });
     }
 
     pub fn add(&mut self, run: Run, text: &[u8]) {
@@ -151,7 +188,11 @@ impl Runs {
             match self.is_sorted {
                 true => self.thin_out(end),
                 false => {
-                    *self = Self { open: self.open, ..self.merged(&Self::default()) };
+                    *self = Self {
+                        open: self.open,
+                        start: self.start,
+                        ..self.merged(&Self::default())
+                    };
                     self.is_sorted = self.all_precede(input, row);
                 }
             }
@@ -165,31 +206,43 @@ impl Runs {
         self.runs.reserve_exact(count.min(room).max(4));
     }
 
-    /// Drops the runs between the first `end` and the last `end`, but for those with a new date.
+    /// Drops the runs between the first `end` and the last `end`, but for those with a new date
+    /// or in a new swappable step.
     fn thin_out(&mut self, end: usize) {
         let keeps_middle = self.most == limits::RUNS_AT_EACH_END;
-        self.seen.resize(if keeps_middle { 1 << 10 } else { 0 }, 0);
+        self.seen.resize(if keeps_middle { SEEN_WORDS } else { 0 }, 0);
         let tail = self.runs.len().saturating_sub(end).max(self.settled.0);
         let ((mut kept, mut bytes), mut byte) = (self.settled, self.settled.1);
-        let mut at = kept;
-        while at < tail {
-            // In a long column, nearly all runs are passed over here.
-            let is_dropped = |run: &&Run| {
-                let bits = self.seen.get(run.date as usize >> 6 & 0x3FF);
-                bits.is_none_or(|bits| bits >> (run.date & 63) & 1 == 1)
-            };
-            if kept >= end {
-                let dropped = self.runs[at..tail].iter().take_while(is_dropped);
-                dropped.for_each(|run| (at, byte) = (at + 1, byte + usize::from(run.length)));
+        let (runs, seen) = (&mut self.runs[..], &mut self.seen[..]);
+        let is_new = |seen: &[u64], bit: Option<usize>| {
+            bit.is_some_and(|bit| {
+                seen.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 0)
+            })
+        };
+        // The index after the last run that is kept.
+        let mut after_kept = kept;
+        // The step into the current run.
+        let mut step =
+            runs.get(kept.wrapping_sub(1)..=kept).and_then(|two| two[1].swappable_step(two[0]));
+        for at in self.settled.0..tail {
+            let (mut run, length) = (runs[at], usize::from(runs[at].length));
+            let to_next = runs.get(at + 1).and_then(|next| next.swappable_step(run));
+            let own = [Some(run.date_bit()), std::mem::replace(&mut step, to_next)];
+            byte += length;
+            if kept < end || is_new(seen, own[0]) || is_new(seen, own[1]) || is_new(seen, to_next) {
+                for bit in own.into_iter().flatten() {
+                    seen.get_mut(bit / 64).into_iter().for_each(|word| *word |= 1 << (bit % 64));
+                }
+                if std::mem::replace(&mut after_kept, at + 1) < at {
+                    run.start = run.start.max(Start::AfterGap);
+                }
+                runs[kept] = run;
+                self.texts.copy_within(byte - length..byte, bytes);
+                (kept, bytes) = (kept + 1, bytes + length);
             }
-            let Some(&run) = self.runs[..tail].get(at) else { break };
-            if let Some(bits) = self.seen.get_mut(run.date as usize >> 6 & 0x3FF) {
-                *bits |= 1 << (run.date & 63);
-            }
-            let length = usize::from(run.length);
-            self.runs[kept] = run;
-            self.texts.copy_within(byte..byte + length, bytes);
-            (at, byte, kept, bytes) = (at + 1, byte + length, kept + 1, bytes + length);
+        }
+        if let Some(first) = runs.get_mut(tail).filter(|_| after_kept < tail) {
+            first.start = first.start.max(Start::AfterGap);
         }
         self.settled = (kept, bytes);
         self.has_gap |= self.settled.0 < tail;
@@ -237,7 +290,7 @@ impl Runs {
         all.dedup_by(|(next, _), (kept, _)| {
             let is_same = (next.date, next.input) == (kept.date, kept.input)
                 && next.date != 0
-                && !next.starts_table;
+                && next.start != Start::Table;
             if is_same {
                 (kept.rows, kept.last_minute) =
                     (kept.rows.saturating_add(next.rows), next.last_minute);

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::cost::{Day, Steps, cheapest, draws};
-use crate::dates::infer::evidence::runs::{Run, Runs};
+use crate::dates::infer::evidence::runs::{Run, Runs, Start};
 use crate::dates::infer::findings::Shape;
 use crate::dates::infer::read::variant::Style;
 use crate::dates::infer::read::{Dated, Meaning, Reader};
@@ -72,8 +72,8 @@ impl<'a> Sample<'a> {
             reader.seek(run.row);
             let Some((format, dated, style)) = reader.read_widely(text, meanings) else { continue };
             let Some(group) = group(format) else { continue };
-            let is_seam =
-                run.starts_table || entries.last().is_some_and(|e| e.run.input != run.input);
+            let is_seam = run.start == Start::Table
+                || entries.last().is_some_and(|e| e.run.input != run.input);
             let is_placeholder = dated.orders.iter().all(|order| dated.fit(order).is_placeholder());
             let minutes = [dated.minute(), run.last_minute];
             entries.push(Entry {

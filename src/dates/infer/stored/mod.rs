@@ -8,7 +8,7 @@ use self::format::{Stored, StoredFormat, StoredInvalid, StoredOrder, StoredRun};
 use super::evidence::InvalidCounts;
 use super::evidence::extent::Extent;
 use super::evidence::group::{GroupCounts, OrderCounts, Times};
-use super::evidence::runs::Run;
+use super::evidence::runs::{Run, Start};
 use super::read::fit::Fit;
 use super::{Cells, Evidence, Incompatible, Options, Order, Years};
 use crate::dates::order::Orders;
@@ -29,7 +29,7 @@ impl Evidence {
                 run.rows,
                 run.date,
                 run.last_minute,
-                run.starts_table,
+                run.start == Start::Table,
             )
         };
         let invalid = |cells: &InvalidCounts| StoredInvalid {
@@ -129,7 +129,8 @@ fn restore(stored: Stored) -> Option<Evidence> {
     }
     evidence.runs.most = stored.runs_at_each_end.clamp(1, evidence.runs.most);
     for StoredRun(input, row, text, rows, date, last_minute, starts_table) in stored.runs {
-        let run = Run { input, row, rows: rows.max(1), date, last_minute, starts_table, length: 0 };
+        let start = if starts_table { Start::Table } else { Start::Follows };
+        let run = Run { input, row, rows: rows.max(1), date, last_minute, start, length: 0 };
         evidence.runs.add(run, text.as_bytes());
     }
     evidence.runs.has_gap |= stored.has_gap;
