@@ -9,7 +9,7 @@ use super::pick::Pick;
 use super::unreadable::{UNKNOWN, check_markup, check_media, has_at};
 use super::{ascii, midi, second_readings};
 use crate::report::{Code, size};
-use crate::source::{Line, LineBuf, Lines, encoding, typed_lines};
+use crate::source::{Line, LineBuf, Lines, encoding};
 use crate::staves::melody::Melody;
 use crate::{Error, limits};
 
@@ -201,11 +201,20 @@ pub fn has_only_notes(file: &[u8]) -> bool {
         text.iter()
             .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || marks.contains(byte))
     };
-    typed_lines(file).all(|line| match (found.notation, line.text) {
+    let mut lines = file.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    lines.all(|line| match (found.notation, line) {
         (Readable::Ascii, _) => true,
-        (Readable::Abc(_), [b'X' | b'L' | b'K', b':', value @ ..]) => !value.contains(&b'%'),
-        (Readable::Abc(_), text) => is_made_of(text, b"ABCDEFGabcdefgz/,'^_=<>-|]"),
-        (Readable::List(_), text) => is_made_of(text, b"ABCDEFGabcdefgnr#:./,"),
+        (Readable::Abc(_), [b'X' | b'L' | b'K', b':', value @ ..]) => {
+            is_made_of(value, b"ABCDEFG#bm/")
+        }
+        // Such a line is free text.
+        (Readable::Abc(_), [b'0'..=b'9', ..]) => false,
+        (Readable::Abc(_), _) => is_made_of(line, b"ABCDEFGabcdefgz/,'^_=<>-|]"),
+        (Readable::List(_), _) => {
+            let is_comment = |word: &[u8]| word.starts_with(b"#");
+            is_made_of(line, b"ABCDEFGabcdefgnr#:./,")
+                && !line.split(u8::is_ascii_whitespace).any(is_comment)
+        }
         (Readable::Midi | Readable::Medium(_), _) => false,
     })
 }

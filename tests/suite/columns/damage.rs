@@ -234,3 +234,40 @@ fn a_swapped_part_is_seen_in_the_middle_of_a_long_table_that_repeats_its_dates()
         assert_eq!(verdict("", &table).0, 3, "{pattern}");
     }
 }
+
+#[test]
+fn each_slip_of_the_year_is_blamed_on_its_own_cells() {
+    let dates = days(date(2021, 12, 1), 427);
+    let table = table(&dates, |_, day| {
+        let off = match (day.year(), day.month(), day.day()) {
+            (2022, 1, ..5) => -1,
+            (2022, 12, 30..) => 1,
+            _ => 0,
+        };
+        (day + off.years()).strftime(DMY).to_string()
+    });
+    let run = unriddle("dates convert").stdin(table).finish();
+    let meant = ["2022-01-01", "2022-12-30"].map(|day| run.stderr.contains(day));
+    assert_eq!(
+        (meant, run.stderr.matches("out_of_line").count()),
+        ([true; 2], 2),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn a_series_in_two_formats_is_sound_whichever_way_it_runs() {
+    let mut dates = Vec::from_iter(days(date(2021, 3, 1), 30).into_iter().flat_map(|day| [day; 3]));
+    for _ in 0..2 {
+        assert_eq!(verdict("", &written(&dates, |row, _| [DMY, "%F"][row % 2])), (0, vec![]));
+        dates.reverse();
+    }
+}
+
+#[test]
+fn minguo_years_stand_where_the_given_order_has_them() {
+    let run =
+        unriddle("dates convert --calendar minguo --order dmy").stdin("d\n25/12/10\n14/7/05\n");
+    assert_eq!(run.finish().text(), "d\n1921-12-25\n1916-07-14\n");
+}

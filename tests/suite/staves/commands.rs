@@ -176,6 +176,10 @@ fn text_is_not_replaced_by_its_notes_alone() {
         ("X:1\nK:C\nA B\nw: la la\n", 2),
         ("X:1\nK:C\n\"Am\"A B\n", 2),
         ("A B % slowly\n", 2),
+        ("X:1\rT:Song\rK:C\rA B\r", 2),
+        ("X:1 My title\nK:C\nA B\n", 2),
+        ("X:1\nK:C\nA B\n\n1924-2001\n", 2),
+        ("# a bad egg\nA4:16 E4:8\n", 2),
         ("X:1\r\nK:C\r\nA B |]\r\n", 0),
         (&staves, 0),
     ] {

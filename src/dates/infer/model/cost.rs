@@ -103,7 +103,8 @@ const YEARLY: usize = 2 * SIZES - 1;
 /// From one row's date to the next.
 #[derive(Clone, Copy)]
 struct Step {
-    rises: bool,
+    /// `None` if it stays on its date, as where only the format changes.
+    rises: Option<bool>,
     kind: usize,
     /// The cost of its size among those of its kind, less what the clock explains.
     rest: f64,
@@ -132,7 +133,7 @@ impl Step {
             ..8 => (base + size as usize, 0.0),
             _ => (base + 5 + size.ilog2() as usize, f64::from(size.ilog2()) * 2_f64.ln()),
         };
-        Self { rises: days >= 0, kind, rest }
+        Self { rises: (days != 0).then_some(days > 0), kind, rest }
     }
 }
 
@@ -171,7 +172,7 @@ impl Steps {
     pub fn of(days: &[Day]) -> Self {
         let mut steps = Self { directions: [0; 2], kinds: [0; 2 * SIZES], rest: 0.0 };
         for step in days.windows(2).map(|pair| Step::new(pair[0], pair[1])) {
-            steps.directions[usize::from(step.rises)] += 1;
+            step.rises.into_iter().for_each(|rises| steps.directions[usize::from(rises)] += 1);
             steps.kinds[step.kind] += 1;
             steps.rest += step.rest;
         }
@@ -202,7 +203,7 @@ impl Steps {
     /// The cost of any one step, at the frequencies that these have. Those of real columns count
     /// `trust` times as much.
     pub fn tariff(&self, trust: f64) -> impl Fn(Day, Day) -> f64 + use<> {
-        let all = self.directions.iter().sum::<usize>() as f64;
+        let all = self.kinds.iter().sum::<usize>() as f64;
         let cost = |count: usize, chance: f64, trust: f64| {
             ((all + trust) / (count as f64 + trust * chance)).ln()
         };
@@ -216,7 +217,9 @@ impl Steps {
         });
         move |from, to| {
             let step = Step::new(from, to);
-            directions[usize::from(step.rises)] + kinds[step.kind] + step.rest
+            step.rises.map_or(0.0, |rises| directions[usize::from(rises)])
+                + kinds[step.kind]
+                + step.rest
         }
     }
 }

@@ -171,7 +171,8 @@ impl<'a> Weighing<'a> {
         if !sample.is_ordered || !is_sorted(written) || 4 * highs < written.len() {
             return cost;
         }
-        days.sort_by_key(|day| day.fit.key());
+        let sign = if written.is_sorted_by_key(|day| day.fit) { 1 } else { -1 };
+        days.sort_by_key(|day| sign * day.fit.key());
         cost.min(sample.cost(&days).0 + SORTED_LATER)
     }
 

@@ -233,7 +233,11 @@ fn is_minguo(options: &Options) -> bool {
 
 /// Whether a first part of this `width` is a Minguo year. Without a calendar, that raises a doubt.
 fn is_minguo_year(width: usize, options: &Options) -> bool {
-    width == 3 && options.calendar.is_none() || (2..=3).contains(&width) && is_minguo(options)
+    match width {
+        2 => is_minguo(options) && options.order_set().contains(Order::Ymd),
+        3 => is_minguo(options) || options.calendar.is_none(),
+        _ => false,
+    }
 }
 
 /// The year that is so many `written` after the year `before`.
