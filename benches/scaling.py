@@ -148,8 +148,8 @@ JOBS = [
     Job("staves crack", "ASCII staves", 2_000, staves("ascii")),
     Job("dates infer --sheet 1", "rows of xlsx", 30_000, lambda rows: xlsx(cells_of(rows, XLSX_CELL, "<row>{}</row>"))),
     Job("dates infer --sheet 1", "rows of ods", 30_000, lambda rows: ods(cells_of(rows, ODS_CELL, ODS_ROW))),
-    Job("staves notes", "messages in PNG", 2, staves("png")),
-    Job("staves notes", "messages in WAV", 2, staves("wav")),
+    Job("staves notes", "messages in PNG", 1, staves("png")),
+    Job("staves notes", "messages in WAV", 1, staves("wav")),
     Job("game moves --unbounded --outcome 5 --store {}", "positions", 30_000, store),
     Job("game verify", "numbers", 30_000, certificate),
 ]

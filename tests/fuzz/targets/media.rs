@@ -20,7 +20,7 @@ static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| written(Notation::Wav));
 
 fn written(notation: Notation) -> Vec<u8> {
     let mut out = Vec::new();
-    Score::read(&b"A2 e z B3 F4"[..]).unwrap().write(notation, &mut out).unwrap();
+    Score::read(&b"A2 e z B3/2 F/2"[..]).unwrap().write(notation, &mut out).unwrap();
     out
 }
 
