@@ -10,10 +10,8 @@ const DETECTED_BYTES: usize = 16 << 10;
 
 /// The encoding of `text`, which is not all ASCII. Its last character may be cut short.
 pub fn detect(text: &[u8]) -> &'static Encoding {
-    if str::from_utf8(text)
-        .err()
-        .is_none_or(|error| error.error_len().is_none() && !text[..error.valid_up_to()].is_ascii())
-    {
+    let (valid, rest) = text.split_at(Encoding::utf8_valid_up_to(text));
+    if str::from_utf8(rest).err().is_none_or(|cut| cut.error_len().is_none() && !valid.is_ascii()) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

@@ -1,5 +1,6 @@
 //! The names of months and weekdays in many languages, from the generated table `names.txt`.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -72,16 +73,15 @@ fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 pub fn look_up(word: &str) -> Option<&'static Word> {
     static WORDS: LazyLock<HashMap<String, Word>> = LazyLock::new(index);
-    // The grammar asks about each word of a cell several times, so most are folded in place.
-    let mut buffer = [0; 32];
-    match buffer.get_mut(..word.len()).filter(|_| word.is_ascii()) {
-        Some(lower) => {
-            lower.copy_from_slice(word.as_bytes());
-            lower.make_ascii_lowercase();
-            WORDS.get(str::from_utf8(lower).ok()?)
+    // The grammar asks about each word of a cell several times in a row, and folding is slow.
+    thread_local!(static LAST: RefCell<(String, Option<&'static Word>)> = RefCell::default());
+    LAST.with_borrow_mut(|(last, meaning)| {
+        if last != word {
+            word.clone_into(last);
+            *meaning = WORDS.get(&folded(word));
         }
-        None => WORDS.get(&folded(word)),
-    }
+        *meaning
+    })
 }
 
 /// The same for a half of the day, which may have dots and spaces inside, as `π. μ.` has.
