@@ -64,7 +64,10 @@ def wide_stave(letters: int) -> bytes:
 def changed_workbook(name: str, part: str, start: str, end: str, rows: Iterable[str]) -> bytes:
     """A fixture, with `rows` in place of what `part` has between `start` and `end`."""
     out = io.BytesIO()
-    with zipfile.ZipFile(FIXTURES / name) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
+    with (
+        zipfile.ZipFile(FIXTURES / name) as old,
+        zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
         for entry in old.namelist():
             content = old.read(entry).decode()
             if entry == part:
@@ -80,17 +83,33 @@ def cells_of(rows: int, cell: str, row: str) -> Iterable[str]:
 
 
 def xlsx(rows: Iterable[str]) -> bytes:
-    return changed_workbook("bills.xlsx", "xl/worksheets/sheet1.xml", "<sheetData", "</sheetData>", rows)
+    part = "xl/worksheets/sheet1.xml"
+    return changed_workbook("bills.xlsx", part, "<sheetData", "</sheetData>", rows)
 
 
 def ods(rows: Iterable[str]) -> bytes:
     return changed_workbook("values.ods", "content.xml", "<table:table ", "</table:table>", rows)
 
 
-XLSX_CELL = '<c t="inlineStr"><is><t>{}</t></is></c>'
+XLSX_TEXT = 't="inlineStr"><is><t>{}</t></is></c>'
 ODS_CELL = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-ODS_ROW = "<table:table-row>{}</table:table-row>"
-ODS_HUGE = ODS_ROW.format(ODS_CELL.format("25/03/2021")).replace("row>", 'row table:number-rows-repeated="99000000">', 1)
+
+
+def full_xlsx(rows: int) -> bytes:
+    return xlsx(cells_of(rows, f"<c {XLSX_TEXT}", "<row>{}</row>"))
+
+
+def full_ods(rows: int) -> bytes:
+    return ods(cells_of(rows, ODS_CELL, "<table:table-row>{}</table:table-row>"))
+
+
+def far_xlsx_cell(row: int) -> bytes:
+    return xlsx([f'<row r="{row}"><c r="XFD{row}" {XLSX_TEXT.format("x")}</row>'])
+
+
+def repeated_ods_row(rows: int) -> bytes:
+    cell = ODS_CELL.format("25/03/2021")
+    return ods([f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>'])
 
 
 def store(positions: int) -> bytes:
@@ -146,8 +165,8 @@ JOBS = [
     Job("staves convert --to midi", "ASCII staves", 2_000, staves("ascii")),
     Job("staves explain", "ASCII staves", 2_000, staves("ascii")),
     Job("staves crack", "ASCII staves", 2_000, staves("ascii")),
-    Job("dates infer --sheet 1", "rows of xlsx", 30_000, lambda rows: xlsx(cells_of(rows, XLSX_CELL, "<row>{}</row>"))),
-    Job("dates infer --sheet 1", "rows of ods", 30_000, lambda rows: ods(cells_of(rows, ODS_CELL, ODS_ROW))),
+    Job("dates infer --sheet 1", "rows of xlsx", 30_000, full_xlsx),
+    Job("dates infer --sheet 1", "rows of ods", 30_000, full_ods),
     Job("staves notes", "messages in PNG", 1, staves("png")),
     Job("staves notes", "messages in WAV", 1, staves("wav")),
     Job("game moves --unbounded --outcome 5 --store {}", "positions", 30_000, store),
@@ -155,8 +174,8 @@ JOBS = [
 ]
 
 PAST_LIMITS = [
-    Job("dates infer --sheet 1", "rows of xlsx", 1_000_000, lambda row: xlsx([f'<row r="{row}">' + XLSX_CELL.replace("<c", f'<c r="XFD{row}"').format("x") + "</row>"]), 4),
-    Job("dates infer --sheet 1", "rows of ods", 99_000_000, lambda _: ods([ODS_HUGE]), 4),
+    Job("dates infer --sheet 1", "rows of xlsx", 1_000_000, far_xlsx_cell, 4),
+    Job("dates infer --sheet 1", "rows of ods", 99_000_000, repeated_ods_row, 4),
     Job("staves notes", "pixels along each side", 16_000, blank_png, 4),
     Job("staves notes", "minutes of WAV", 60, silence, 4),
     Job("game moves --unbounded --outcome 5 --store {}", "positions", 5_000_000, store, 4),
@@ -203,7 +222,8 @@ def main() -> None:
         for job in PAST_LIMITS:
             source.write_bytes(job.make(job.size))
             seconds, mebibytes = run(job, source)
-            print(f"`{job.command}` refuses {job.size:,} {job.unit} in {seconds * 1000:,.0f} ms and {mebibytes:.0f} MiB")
+            cost = f"{seconds * 1000:,.0f} ms and {mebibytes:.0f} MiB"
+            print(f"`{job.command}` refuses {job.size:,} {job.unit} in {cost}")
 
 
 if __name__ == "__main__":
