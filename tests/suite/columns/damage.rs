@@ -271,3 +271,39 @@ fn minguo_years_stand_where_the_given_order_has_them() {
         unriddle("dates convert --calendar minguo --order dmy").stdin("d\n25/12/10\n14/7/05\n");
     assert_eq!(run.finish().text(), "d\n1921-12-25\n1916-07-14\n");
 }
+
+#[test]
+fn random_dates_are_sound_however_many_follow_a_change_of_style() {
+    for (years, rows, seeds) in [(20, 1_500_000, 2), (3, 6_000, 40), (8, 4_000, 40)] {
+        let pool = days(date(2000, 1, 1), 365 * years);
+        let pool = Vec::from_iter(pool.iter().map(|day| format!("{}\n", day.strftime(DMY))));
+        for seed in 0..seeds {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let mut table = "day\n25/03/2001 10:11:12\n".to_owned();
+            table.extend((0..rows).map(|_| pool[rng.usize(..pool.len())].as_str()));
+            assert_eq!(verdict("", &table), (0, vec![]), "{years} years, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn of_files_with_random_dates_only_a_swapped_one_stops_the_export() {
+    let status = |span: usize, swapped: Option<usize>, seed: u64| {
+        let (pool, mut rng) = (days(date(2000, 1, 1), span), fastrand::Rng::with_seed(seed));
+        let export = tempfile::tempdir().unwrap();
+        for file in 0..12 {
+            let cell = |day: &Date| {
+                let pattern = if swapped == Some(file) && day.day() <= 12 { MDY } else { DMY };
+                format!("{}\n", day.strftime(pattern))
+            };
+            let (cells, mut table) = (Vec::from_iter(pool.iter().map(cell)), "day\n".to_owned());
+            table.extend((0..50_000).map(|_| cells[rng.usize(..span)].as_str()));
+            std::fs::write(export.path().join(format!("{file:02}.csv")), table).unwrap();
+        }
+        unriddle(&format!("dates infer --together '{}'", export.path().display())).finish().status
+    };
+    for seed in 0..6 {
+        assert_eq!(status(3 * 365, None, seed), 0, "seed {seed}");
+        assert_eq!(status(180, Some(6), seed), 3, "seed {seed}");
+    }
+}

@@ -36,6 +36,9 @@ const SHORT: usize = 200;
 /// The second search is for damage so large that its own steps look usual in the column.
 const SEARCHES: [(f64, f64); 2] = [(0.5, 1.0), (20.0, 0.5)];
 
+/// How many times more a stretch of random dates gains by chance than one of a series.
+const LUCK_AT_RANDOM: f64 = 5.0;
+
 /// With more changes of order than this, a column is mixed and not joined.
 const MOST_CHANGES: usize = 4;
 
@@ -207,15 +210,18 @@ impl<'a> Weighing<'a> {
             + if is_in_spreadsheet && is_refused { 2.0 * SWAP } else { 0.0 }
     }
 
+    /// Whether it has many runs, each a date, that are no series.
+    fn is_random(&self) -> bool {
+        !self.sound.of_dates.1 && self.fits_all() && self.entries.len() > SHORT
+    }
+
     /// Readings in which only some stretches are in the other order, or were swapped.
     pub fn stretches(&self) -> Vec<Rival> {
         let is_confirmed = |&[written, swapped]: &[u32; 2]| written > 0 && swapped == 0;
         let groups = &self.model.groups;
-        let may_show = self.sound.of_dates.1
-            || !self.fits_all()
-            || self.entries.len() <= SHORT
-            || self.entries.iter().any(|entry| entry.is_seam);
-        if !may_show
+        // Among many random dates some stretch gains by chance, so there only seams are tried.
+        let may_change = |index: usize| !self.is_random() || self.entries[index].is_seam;
+        if !(0..self.entries.len()).any(may_change)
             || self.fits_all() && is_smooth(&self.days)
             || !self.model.sample.is_ordered
             || groups.iter().all(|one| is_confirmed(&one.restated))
@@ -241,8 +247,9 @@ impl<'a> Weighing<'a> {
             }
             let runs = self.ways(&second);
             for (trust, share) in SEARCHES {
-                let taken = stretches::propose(&runs.1, trust, |at| {
-                    share * self.price_of_change(runs.0[at])
+                let taken = stretches::propose(&runs.1, trust, |at| match may_change(runs.0[at]) {
+                    true => share * self.price_of_change(runs.0[at]),
+                    false => f64::INFINITY,
                 });
                 rivals.extend(self.stretch(kind, &runs, taken, extra));
             }
@@ -302,7 +309,7 @@ impl<'a> Weighing<'a> {
         let mut damage = self.describe(kind, &meant).filter(|_| is_few || self.fits_all())?;
         let lead = if self.cost.is_finite() { self.cost - own } else { CERTAIN }
             - extra * changes.len() as f64
-            - chance_gain(&damage);
+            - chance_gain(&damage) * if self.is_random() { LUCK_AT_RANDOM } else { 1.0 };
         damage.causes = changes.iter().take(MOST_CHANGES).map(|&at| entry(at).witness()).collect();
         damage.is_placed = is_few && lead > 0.0 && changes.iter().all(is_placed);
         Some(Rival { lead, damage, swapped: Vec::new() })
