@@ -13,7 +13,6 @@ pub mod dates;
 pub mod game;
 pub mod staves;
 
-mod machine;
 mod source;
 
 // The rest serves this package's own program, its tests and the Python package. It is not part of
@@ -26,6 +25,8 @@ pub mod cli;
 pub mod dump;
 #[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
+pub mod machine;
 #[cfg(feature = "tables")]
 #[doc(hidden)]
 pub mod output;
