@@ -44,7 +44,8 @@ fn sound(stretches: &[[u8; 5]]) -> Vec<u8> {
     let samples = file[WAV_HEADER..].as_chunks_mut::<2>().0;
     let step = samples.len() / 256;
     for &[start, length, kept, period, loudness] in stretches {
-        let own = samples.iter_mut().skip(usize::from(start) * step).take(usize::from(length) * step);
+        let own =
+            samples.iter_mut().skip(usize::from(start) * step).take(usize::from(length) * step);
         for (at, sample) in own.enumerate() {
             let sign = if at / (usize::from(period) + 1) % 2 == 0 { 64 } else { -64 };
             let old = i32::from(i16::from_le_bytes(*sample)) * i32::from(kept) / 255;
