@@ -29,8 +29,11 @@ def save(tmp_path):
 @pytest.mark.parametrize("into", ["arrow", "pandas", "polars"])
 def test_dates_are_typed_and_all_else_is_text(save, into):
     path = save(gzip.compress(EXPORT.encode("cp1252")), "a.csv.gz")
-    with pytest.warns(unriddle.DateWarning, match="lines 1 to 2 and 7; 1 empty column"):
+    with pytest.warns(unriddle.DateWarning) as warned:
         result = unriddle.read(path, into=into)
+    left_out, guessed = (str(warning.message) for warning in warned)
+    assert "lines 1 to 2 and 7; 1 empty column" in left_out
+    assert "windows-1252, which is a guess" in guessed
     assert type(result).__module__.startswith("pyarrow" if into == "arrow" else into)
     table = pa.table(result)
     assert table["Datum"].cast("date32").to_pylist() == [date(2021, 3, 25), date(2021, 4, 3)]

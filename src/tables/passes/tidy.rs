@@ -138,7 +138,7 @@ impl<'a> Tidy<'a> {
         let text = format!("the text is read as {}, which is a guess", store.encoding().name());
         let mut message = Message::new(Code::InputEncoding, &text);
         message.set_help(
-            "check the letters and signs outside ASCII, or name the encoding with --encoding",
+            "check the letters and signs outside ASCII, and set --encoding if they are wrong",
         );
         message.class = Class::Warning;
         Some(message)
