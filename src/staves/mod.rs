@@ -61,7 +61,7 @@ pub use self::language::Language;
 pub use self::notation::Notation;
 use self::notation::recognise;
 #[doc(hidden)]
-pub use self::notation::{medium, roll};
+pub use self::notation::{medium, recognise::has_only_notes, roll};
 pub use self::scheme::Scheme;
 pub use self::scheme::encode::Octave;
 use self::scheme::encode::Speller;

@@ -12,7 +12,7 @@ use crate::cli::input::InputArg;
 use crate::output::{Output, Snapshot, is_same_file};
 use crate::report::{Code, visible};
 use crate::staves::notation::medium;
-use crate::staves::notation::recognise::{Readable, recognise};
+use crate::staves::notation::recognise::has_only_notes;
 use crate::staves::notation::roll::{self, Roll};
 use crate::staves::{Notation, Score};
 
@@ -199,29 +199,4 @@ fn notation_of(extension: &OsStr) -> Result<Notation, Error> {
             ))
         }
     }
-}
-
-/// Whether `file`, which reads without an error, has no title, comment, lyrics or ornament.
-fn has_only_notes(file: &[u8]) -> bool {
-    let Ok(found) = recognise(file, None) else { return false };
-    let is_made_of = |text: &[u8], marks: &[u8]| {
-        text.iter()
-            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || marks.contains(byte))
-    };
-    let mut lines = file.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
-    lines.all(|line| match (found.notation, line) {
-        (Readable::Ascii, _) => true,
-        (Readable::Abc(_), [b'X' | b'L' | b'K', b':', value @ ..]) => {
-            is_made_of(value, b"ABCDEFG#bm/")
-        }
-        // Such a line is free text.
-        (Readable::Abc(_), [b'0'..=b'9', ..]) => false,
-        (Readable::Abc(_), _) => is_made_of(line, b"ABCDEFGabcdefgz/,'^_=<>-|]"),
-        (Readable::List(_), _) => {
-            let is_comment = |word: &[u8]| word.starts_with(b"#");
-            is_made_of(line, b"ABCDEFGabcdefgnr#:./,")
-                && !line.split(u8::is_ascii_whitespace).any(is_comment)
-        }
-        (Readable::Midi | Readable::Medium(_), _) => false,
-    })
 }

@@ -194,6 +194,31 @@ impl<R: Read> Read for Rewindable<R> {
     }
 }
 
+/// Whether `file`, which reads without an error, has no title, comment, lyrics or ornament.
+pub fn has_only_notes(file: &[u8]) -> bool {
+    let Ok(found) = recognise(file, None) else { return false };
+    let is_made_of = |text: &[u8], marks: &[u8]| {
+        text.iter()
+            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || marks.contains(byte))
+    };
+    let mut lines = file.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    lines.all(|line| match (found.notation, line) {
+        (Readable::Ascii, _) => true,
+        (Readable::Abc(_), [b'X' | b'L' | b'K', b':', value @ ..]) => {
+            is_made_of(value, b"ABCDEFG#bm/")
+        }
+        // Such a line is free text.
+        (Readable::Abc(_), [b'0'..=b'9', ..]) => false,
+        (Readable::Abc(_), _) => is_made_of(line, b"ABCDEFGabcdefgz/,'^_=<>-|]"),
+        (Readable::List(_), _) => {
+            let is_comment = |word: &[u8]| word.starts_with(b"#");
+            is_made_of(line, b"ABCDEFGabcdefgnr#:./,")
+                && !line.split(u8::is_ascii_whitespace).any(is_comment)
+        }
+        (Readable::Midi | Readable::Medium(_), _) => false,
+    })
+}
+
 /// Whether a file that starts with `head` is MIDI, plain or wrapped in RIFF.
 fn starts_as_midi(head: &[u8]) -> bool {
     head.starts_with(b"MThd") || head.starts_with(b"RIFF") && has_at(head, 8, "RMID")
